@@ -1,0 +1,67 @@
+cmake_minimum_required(VERSION 3.21)
+project(cuquery VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Ask CUDA GPUs what they are and what they can run")
+
+option(CUQUERY_CLI "Build the command-line program" ${PROJECT_IS_TOP_LEVEL})
+option(CUQUERY_TESTS "Build the tests and the generator of the reference files" OFF)
+option(CUQUERY_STATIC_RUNTIME "Link the C++ runtime into the program, so that it needs only glibc" ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
+# Settings for every target of this project, and for no consumer.
+function(cuquery_configure target)
+  target_include_directories(${target} PRIVATE "${cuquery_SOURCE_DIR}/include" "${cuquery_SOURCE_DIR}/src")
+  target_include_directories(${target} SYSTEM PRIVATE ${CUQUERY_INCLUDE_DIRS})
+  target_compile_definitions(${target} PRIVATE FMT_HEADER_ONLY CUQUERY_VERSION="${cuquery_VERSION}")
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> # GCC cannot follow a moved std::variant.
+    -ffunction-sections -fdata-sections -fno-semantic-interposition "-ffile-prefix-map=${cuquery_SOURCE_DIR}=.")
+endfunction()
+
+file(GLOB library_sources CONFIGURE_DEPENDS
+  src/core/*.cpp src/driver/*.cpp src/query/*.cpp src/binary/*.cpp src/diagnose/*.cpp src/output/*.cpp)
+add_library(cuquery STATIC ${library_sources})
+add_library(cuquery::cuquery ALIAS cuquery)
+cuquery_configure(cuquery)
+target_precompile_headers(cuquery PRIVATE <algorithm> <functional> <map> <optional> <variant> <vector> <fmt/format.h>)
+target_compile_features(cuquery PUBLIC cxx_std_20)
+target_include_directories(cuquery INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(cuquery PRIVATE Threads::Threads ${CMAKE_DL_LIBS}
+  "$<BUILD_INTERFACE:${CUQUERY_ZSTD_LIBRARY}>" "$<BUILD_INTERFACE:${CUQUERY_LZ4_LIBRARY}>")
+
+if(CUQUERY_CLI)
+  file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp src/cli/commands/*.cpp)
+  list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(cuquery_commands STATIC ${command_sources})
+  cuquery_configure(cuquery_commands)
+  target_precompile_headers(cuquery_commands REUSE_FROM cuquery)
+  target_link_libraries(cuquery_commands PUBLIC cuquery)
+
+  add_executable(cuquery_program src/cli/main.cpp)
+  cuquery_configure(cuquery_program)
+  set_target_properties(cuquery_program PROPERTIES OUTPUT_NAME cuquery SKIP_BUILD_RPATH ON)
+  target_link_libraries(cuquery_program PRIVATE cuquery_commands)
+  target_link_options(cuquery_program PRIVATE -Wl,--gc-sections -Wl,--as-needed)
+  if(CUQUERY_STATIC_RUNTIME)
+    target_link_options(cuquery_program PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
+  endif()
+endif()
+
+if(CUQUERY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

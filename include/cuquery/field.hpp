@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace cuquery {
+
+/// How a field's value is stored, spelled and compared.
+enum class Type : std::uint8_t {
+  integer,
+  flag,          ///< An integer: 0 is false.
+  choice,        ///< An integer that names one of `Field::choices`.
+  mask,          ///< An integer whose bits name `Field::choices`.
+  cudaVersion,   ///< An integer: 13000 is "13.0".
+  real,          ///< A double.
+  text,          ///< A string.
+  version,       ///< A string of dotted integers.
+  capability,    ///< A string such as "9.0".
+  architecture,  ///< A string such as "Hopper", ordered by generation.
+  integers,
+  texts,
+};
+
+/// The unit of the stored number. Only text for people is scaled.
+enum class Unit : std::uint8_t {
+  none,
+  bytes,
+  bits,
+  kilohertz,
+  bytesPerSecond,
+  flops,
+  milliwatts,
+  celsius,
+  percent,
+  fraction,     ///< From 0 to 1.
+  gauge,        ///< A fraction that text draws as a bar.
+  hexadecimal,  ///< An identifier that people read in base 16.
+};
+
+/// Whether a value can change while the machine is up.
+enum class Stability : std::uint8_t {
+  setting,   ///< An administrator, the driver or the environment can change it.
+  fixed,     ///< A fact of the hardware and the driver build.
+  identity,  ///< Differs between otherwise equal GPUs.
+  reading,   ///< Varies from one moment to the next.
+};
+
+/// Where a page of text shows a field.
+enum class Shown : std::uint8_t {
+  detail,   ///< Only when everything is asked for.
+  summary,  ///< By default.
+  title,    ///< In the page's heading.
+  part,     ///< Not by itself: another field shows the same fact.
+};
+
+/// How text colours a choice.
+enum class Tone : std::uint8_t { plain, good, warning, bad };
+
+/// One named value of an enumeration, or one named bit of a mask.
+struct Choice {
+  std::int64_t value;
+  std::string_view name;
+  Tone tone = Tone::plain;
+};
+
+/// The description of one fact. Fields live in static tables, so pointers to them stay valid.
+struct Field {
+  std::string_view name;
+  std::string_view aliases = {};  ///< Other accepted names, separated by spaces.
+  int attribute = -1;             ///< The driver's number for this attribute, if it has one.
+  std::string_view label = {};
+  std::string_view heading = {};  ///< The column heading, where the name would be too wide.
+  std::string_view help = {};
+  std::string_view group = {};
+  Type type = Type::integer;
+  Unit unit = Unit::none;
+  std::span<const Choice> choices = {};
+  bool mayBeNegative = false;
+  Stability stability = Stability::setting;
+  Shown shown = Shown::detail;
+  std::string_view (*abbreviate)(std::string_view) = nullptr;  ///< A shorter spelling for crowded tables.
+};
+
+using FieldList = std::vector<const Field*>;
+
+}  // namespace cuquery

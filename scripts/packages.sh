@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: gets missing packages from conda-forge into .deps, or else from apt.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+PATH=$PATH:$root/.deps/tools/bin
+
+# conda_install PREFIX ARGUMENT...
+conda_install() {
+  local prefix=$1 conda verb=create
+  shift
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  [[ -d $prefix/conda-meta ]] && verb=install
+  "$conda" "$verb" --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
+
+apt_install() {
+  local as_root=()
+  command -v apt-get >/dev/null || return 1
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update --quiet=2 &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --yes --no-install-recommends "$@"
+}
+
+# install_packages tools|libraries "CONDA PACKAGES" "APT PACKAGES"
+install_packages() {
+  local from_conda from_apt
+  read -ra from_conda <<<"$2"
+  read -ra from_apt <<<"$3"
+  # Only headers and static archives are used of the libraries, so what they depend on is not needed.
+  [[ $1 == libraries ]] && from_conda+=(--no-deps)
+  echo "Getting $2" >&2
+  conda_install "$root/.deps/$1" "${from_conda[@]}" >&2 && return
+  apt_install "${from_apt[@]}" >&2 && return
+  printf 'Install these, then try again.\n  with apt:         %s\n  from conda-forge: %s\n' "$3" "$2" >&2
+  return 1
+}
+
+# need_tools COMMAND:CONDA_PACKAGE:APT_PACKAGE...
+need_tools() {
+  local tool command from_conda from_apt conda_list=() apt_list=()
+  for tool in "$@"; do
+    IFS=: read -r command from_conda from_apt <<<"$tool"
+    command -v "$command" >/dev/null && continue
+    conda_list+=("$from_conda")
+    apt_list+=("$from_apt")
+  done
+  ((${#conda_list[@]} == 0)) || install_packages tools "${conda_list[*]}" "${apt_list[*]}"
+}

@@ -1,0 +1,60 @@
+#include "cli/commands/commands.hpp"
+#include "cli/machines.hpp"
+#include "diagnose/doctor_fields.hpp"
+#include "query/field_table.hpp"
+
+namespace cuquery {
+namespace {
+
+constexpr Option noLaunch{.name = "--no-launch", .help = "Create no context and run no test kernel"};
+
+void run(Session& session) {
+  const FieldList columns = session.columns(findingFields(), shownOnPage(findingFields(), true));
+  Request request{.fields = fieldsNamed(tableField, {"hostname", "deviceCount", "cudaDriverVersion", "libcudaPath",
+                                                     "name", "computeMode", "migMode"}),
+                  .selection = selectionOf(session),
+                  .explainsItself = true};
+  if (!session.arguments.has(noLaunch)) request.fields.push_back(&tableField("launches"));
+  const Machine machine = *Machines(session, request).requireOne().next();
+
+  const bool isLive = machine.source.empty();
+  const SystemEvidence system =
+      isLive ? gatherSystemEvidence(machine.host.get<std::string>("libcudaPath").value_or("")) : SystemEvidence{};
+  const Evidence evidence{machine, system};
+  const bool withEvidence = isLive && !session.arguments.has(option::fields);
+  session.begin({.rowsName = "findings",
+                 .layout = Layout::pages,
+                 .columns = columns,
+                 .headName = "evidence",
+                 .head = withEvidence ? describeEvidence(evidence) : Record{}});
+  for (const Finding& finding : diagnose(evidence)) session.add(recordOf(finding, columns));
+  session.finish();
+
+  if (machine.error) session.setStatus(machine.error->status);
+  for (const Record& device : machine.devices) {
+    if (device.error) session.setStatus(device.error->status);
+  }
+  if (machine.nvml && machine.nvml->brokeDown()) session.setStatus(machine.nvml->error->status);
+}
+
+constexpr const Option* options[] = {&noLaunch};
+constexpr Example examples[] = {
+    {"cuquery doctor", "Find out why CUDA fails"},
+    {"cuquery doctor --json | jq -r '.findings[].summary'", "Only the conclusions"},
+};
+
+}  // namespace
+
+constexpr Command doctorCommand{
+    .name = "doctor",
+    .summary = "Why CUDA does not work here, and the fix",
+    .description =
+        "It changes nothing. Its report holds no hostname, UUID or serial number, so it can be pasted in public. "
+        "It exits 0 if CUDA works, and otherwise with the fault's code.",
+    .options = options,
+    .fields = findingFields,
+    .examples = examples,
+    .run = run,
+};
+
+}  // namespace cuquery

@@ -1,0 +1,38 @@
+#include "cli/commands/commands.hpp"
+#include "cli/device_rows.hpp"
+#include "cli/machines.hpp"
+#include "cuquery/device.hpp"
+#include "query/field_table.hpp"
+
+namespace cuquery {
+namespace {
+
+void run(Session& session) {
+  const FieldList digest = fieldsNamed(tableField, {"index", "nvmlIndex", "name", "computeCapability", "totalGlobalMem",
+                                                    "freeMem", "pciAddress", "uuid"});
+  // A jq path that is missing gives null without complaint, so JSON holds every field.
+  const FieldList usual = session.format().carriesErrors ? deviceFields() : digest;
+  printDeviceRows(session, {.columns = session.chosenFields(findDeviceField).value_or(usual),
+                            .selection = selectionOf(session),
+                            .conditions = parseConditions(session.arguments.values(option::where), findDeviceField)});
+}
+
+constexpr const Option* options[] = {&option::where};
+constexpr Example examples[] = {
+    {"cuquery list -o index,name,sms,memory", "Choose the columns"},
+    {"cuquery list --where 'freeMem>=20GiB' -o uuid --no-header", "Pick the GPUs that have room"},
+};
+
+}  // namespace
+
+constexpr Command listCommand{
+    .name = "list",
+    .summary = "One line for each GPU (the default)",
+    .description = "GPU is CUDA's ordinal and SMI is nvidia-smi's index. With --where it exits 1 if no GPU is left.",
+    .options = options,
+    .fields = tableFields,
+    .examples = examples,
+    .run = run,
+};
+
+}  // namespace cuquery

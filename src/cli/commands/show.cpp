@@ -1,0 +1,46 @@
+#include "cli/commands/commands.hpp"
+#include "cli/device_rows.hpp"
+#include "cuquery/device.hpp"
+#include "query/field_table.hpp"
+
+namespace cuquery {
+namespace {
+
+constexpr Option devices{.value = "[DEVICE...]", .help = "The GPUs to show, spelled as for -d; all of them by default"};
+constexpr Option all{.name = "--all", .shortName = "-a", .help = "Show every field, as JSON and CSV always do"};
+
+void run(Session& session) {
+  const Arguments& arguments = session.arguments;
+  FieldList fields = deviceFields();
+  if (arguments.has(option::context)) addFields(fields, contextFields());
+  if (session.format().forPeople) {
+    addFields(fields, fieldsFrom<FromHost>());
+    fields = shownOnPage(fields, arguments.has(all));
+  }
+  std::vector<std::string> named = arguments.values(devices);
+  named.insert(named.end(), arguments.values(option::device).begin(), arguments.values(option::device).end());
+  printDeviceRows(session, {.layout = Layout::pages,
+                            .columns = session.chosenFields(findDeviceField).value_or(fields),
+                            .selection = Selection(named)});
+}
+
+constexpr const Option* options[] = {&all, &option::context};
+constexpr Example examples[] = {
+    {"cuquery show 0 --all", "Everything about the first GPU"},
+    {"cuquery show --json | jq '.devices[].multiProcessorCount'", "Any field in a script"},
+};
+
+}  // namespace
+
+constexpr Command showCommand{
+    .name = "show",
+    .summary = "A page about each GPU",
+    .description = "It creates no context unless --context is given.",
+    .operands = &devices,
+    .options = options,
+    .fields = tableFields,
+    .examples = examples,
+    .run = run,
+};
+
+}  // namespace cuquery

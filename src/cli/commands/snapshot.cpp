@@ -1,0 +1,37 @@
+#include "cli/commands/commands.hpp"
+#include "cli/device_rows.hpp"
+#include "cli/machines.hpp"
+#include "cuquery/device.hpp"
+#include "query/field_table.hpp"
+
+namespace cuquery {
+namespace {
+
+void run(Session& session) {
+  session.preferFormat(jsonFormat);
+  FieldList fields = deviceFields();
+  if (session.arguments.has(option::context)) addFields(fields, contextFields());
+  if (session.format().forPeople) addFields(fields, fieldsFrom<FromHost>());
+  printDeviceRows(session,
+                  {.layout = Layout::pages, .columns = fields, .selection = selectionOf(session), .withPeers = true});
+}
+
+constexpr const Option* options[] = {&option::context};
+constexpr Example examples[] = {
+    {"cuquery snapshot > node.json", "Save this machine"},
+    {"cuquery show --from node.json", "Look at it anywhere"},
+};
+
+}  // namespace
+
+constexpr Command snapshotCommand{
+    .name = "snapshot",
+    .summary = "Save this machine as JSON, for --from and diff",
+    .description = "If the driver fails, the snapshot says so and the exit status tells.",
+    .options = options,
+    .printsRows = false,
+    .examples = examples,
+    .run = run,
+};
+
+}  // namespace cuquery

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "cli/command.hpp"
+
+namespace cuquery {
+
+inline constexpr std::string_view tagline = "ask CUDA GPUs what they are and what they can run";
+
+std::string overviewHelp(std::size_t width);
+std::string commandHelp(const Command& command, std::size_t width);
+
+/// `-d, --device DEVICE`.
+std::string signatureOf(const Option& option);
+
+}  // namespace cuquery

@@ -1,0 +1,132 @@
+#include "cli/session.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "core/names.hpp"
+#include "core/units.hpp"
+#include "driver/system.hpp"
+
+namespace cuquery {
+namespace {
+
+constexpr std::size_t mostHeldBack = 256 << 10;
+
+bool wantsColor(const std::string& when, bool onTerminal) {
+  if (sameName(when, "always")) return true;
+  if (sameName(when, "never")) return false;
+  constexpr std::string_view choices[] = {"auto", "always", "never"};
+  if (!sameName(when, "auto")) throw unknownName("--color value", when, choices);
+  return onTerminal && environmentValue("NO_COLOR").empty() && environmentValue("TERM") != "dumb";
+}
+
+Seconds parseTimeout(std::string_view text) {
+  constexpr long double longest = 24 * 60 * 60;
+  long double seconds = 0;
+  try {
+    seconds = parseQuantity(text.ends_with('s') ? text.substr(0, text.size() - 1) : text, Unit::none);
+  } catch (const Error&) {
+    seconds = 0;
+  }
+  if (seconds > 0 && seconds <= longest) return Seconds(static_cast<double>(seconds));
+  throw usageError(fmt::format("--timeout takes seconds, above 0 and up to a day, not {}", inQuotes(text)));
+}
+
+std::ptrdiff_t gravity(Status status) {
+  using enum Status;
+  constexpr Status ascending[] = {success, answerIsNo, unavailable, noGpu, driverFailed, timedOut, badInput};
+  return std::ranges::find(ascending, status) - std::begin(ascending);
+}
+
+}  // namespace
+
+Session::Session(std::string programName, Arguments given)
+    : program(std::move(programName)), arguments(std::move(given)) {
+  arguments.forbid(option::json, {&option::csv, &option::format});
+  arguments.forbid(option::csv, {&option::format});
+  arguments.forbid(option::live, {&option::from});
+  if (const auto name = arguments.value(option::format)) format_ = &formatNamed(trimmed(*name));
+  if (arguments.has(option::json)) format_ = &jsonFormat;
+  if (arguments.has(option::csv)) format_ = &csvFormat;
+  formatChosen_ = format_ != &textFormat || arguments.has(option::format);
+  if (const auto seconds = arguments.value(option::timeout)) timeout_ = parseTimeout(*seconds);
+  const bool onTerminal = isatty(STDOUT_FILENO) != 0;
+  style_ = {.header = !arguments.has(option::noHeader),
+            .color = wantsColor(arguments.value(option::color).value_or("auto"), onTerminal),
+            .width = outputWidth(),
+            .onTerminal = onTerminal};
+}
+
+void Session::preferFormat(const Format& format) {
+  if (!formatChosen_) format_ = &format;
+}
+
+std::optional<FieldList> Session::chosenFields(const FieldFinder& findField) const {
+  if (!arguments.has(option::fields)) return std::nullopt;
+  FieldList fields;
+  for (const std::string& list : arguments.values(option::fields)) {
+    for (const std::string_view name : split(list, ", ")) addFields(fields, {&findField(name)});
+  }
+  if (fields.empty()) throw usageError("-o names no field");
+  return fields;
+}
+
+FieldList Session::columns(const FieldList& all, const FieldList& digest) const {
+  return chosenFields(finderOf(all)).value_or(format_->forPeople ? digest : all);
+}
+
+void Session::begin(Report report) {
+  report.columnsChosen = arguments.has(option::fields);
+  if (!quiet_) formatter_ = format_->start(std::move(report), style_, pending_);
+}
+
+void Session::add(const Record& row) {
+  if (formatter_) formatter_->add(row);
+  if (pending_.size() > mostHeldBack) flush();
+}
+
+void Session::finish(const Ending& ending) {
+  if (formatter_) std::exchange(formatter_, nullptr)->finish(ending);
+}
+
+void Session::print(std::string_view text) { pending_ += text; }
+
+void Session::warn(std::string_view message, std::string_view hint) const {
+  if (!quiet_) tell(message, hint);
+}
+
+void Session::setStatus(Status status) {
+  status_ = std::max(status_, status, [](Status left, Status right) { return gravity(left) < gravity(right); });
+}
+
+void Session::report(const Error& error, std::string_view subject) {
+  warn(fmt::format("{}{}{}", subject, subject.empty() ? "" : ": ", error.what()), error.hint);
+  setStatus(error.status);
+}
+
+void Session::fail(const Error& error) {
+  if (!quiet_ || error.status == Status::badInput) tell(error.what(), error.hint);
+  status_ = error.status;
+  if (!anyWritten_) {
+    formatter_.reset();
+    pending_.clear();
+    if (format_->carriesErrors) begin({.headName = "host", .head = host_});
+  }
+  finish({.error = error});
+}
+
+void Session::flush() {
+  anyWritten_ = true;
+  writeOutput(pending_);
+  pending_.clear();
+}
+
+Status Session::end() {
+  flush();
+  return status_;
+}
+
+}  // namespace cuquery

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cuquery/field.hpp"
+
+/// What a document says of all its rows together.
+namespace cuquery::total {
+
+inline constexpr Field passed{
+    .name = "passed", .help = "check, compat and kernel --require: the answer is yes.", .type = Type::flag};
+inline constexpr Field spelling{
+    .name = "spelling", .help = "cc --as: the line that text would print.", .type = Type::text};
+inline constexpr Field reference{
+    .name = "reference", .help = "diff: the hosts that the others are compared with.", .type = Type::texts};
+
+inline constexpr const Field* all[] = {&passed, &spelling, &reference};
+
+}  // namespace cuquery::total

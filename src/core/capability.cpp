@@ -1,0 +1,65 @@
+#include "cuquery/capability.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/architecture_table.hpp"
+#include "core/names.hpp"
+#include "core/target.hpp"
+
+namespace cuquery {
+
+ComputeCapability ComputeCapability::parse(std::string_view text) {
+  if (const auto target = Target::parse(text)) return target->capability;
+  throw Error(Status::badInput, fmt::format("{} is not a compute capability", inQuotes(text)),
+              "Write it like 8.6, 86 or sm_90a.");
+}
+
+std::string ComputeCapability::text() const { return fmt::format("{}.{}", major, minor); }
+
+std::optional<Architecture> ComputeCapability::architecture() const {
+  const CapabilityFacts* facts = factsOf(*this);
+  return facts != nullptr ? Architecture::find(facts->architecture) : std::nullopt;
+}
+
+std::optional<int> ComputeCapability::coresPerMultiProcessor() const {
+  const CapabilityFacts* facts = factsOf(*this);
+  return facts != nullptr ? facts->fp32Cores : std::nullopt;
+}
+
+std::optional<Architecture> Architecture::find(std::string_view name) {
+  for (const CapabilityFacts& facts : allCapabilityFacts()) {
+    if (!facts.architecture.empty() && sameName(facts.architecture, trimmed(name)))
+      return Architecture(facts.capability);
+  }
+  return std::nullopt;
+}
+
+Architecture Architecture::parse(std::string_view name) {
+  if (const auto found = find(name)) return *found;
+  std::vector<std::string_view> known;
+  for (const Architecture& architecture : all()) known.push_back(architecture.name());
+  throw unknownName("architecture", name, known);
+}
+
+std::vector<Architecture> Architecture::all() {
+  std::vector<Architecture> generations;
+  for (const CapabilityFacts& facts : allCapabilityFacts()) {
+    const auto generation = find(facts.architecture);
+    if (generation && generation->first_ == facts.capability) generations.push_back(*generation);
+  }
+  return generations;
+}
+
+std::string_view Architecture::name() const { return factsOf(first_)->architecture; }
+
+std::vector<ComputeCapability> Architecture::capabilities() const {
+  std::vector<ComputeCapability> members;
+  for (const CapabilityFacts& facts : allCapabilityFacts()) {
+    if (facts.architecture == name()) members.push_back(facts.capability);
+  }
+  return members;
+}
+
+}  // namespace cuquery

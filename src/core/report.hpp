@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cuquery/record.hpp"
+
+namespace cuquery {
+
+/// The version of JSON documents, snapshots among them. Adding a field does not change it.
+inline constexpr int schemaVersion = 1;
+
+/// How text arranges a report's rows.
+enum class Layout {
+  table,   ///< A line for each row.
+  pages,   ///< A page of labelled values for each row.
+  values,  ///< A line for each bare value.
+  matrix,  ///< The first two columns place each row in a grid of the third.
+};
+
+/// What a command tells a formatter before its rows. Each row then has one cell for each column, in order.
+struct Report {
+  std::string_view rowsName = {};  ///< Empty if the command failed and has no rows at all.
+  Layout layout = Layout::table;
+  FieldList columns = {};
+  std::string_view headName = {};  ///< A record that the rows share, such as the host.
+  Record head = {};
+  bool raw = false;            ///< Give the driver's integers for flags and choices.
+  bool columnsChosen = false;  ///< The user named the columns, so none may be shortened.
+};
+
+/// What follows the rows.
+struct Ending {
+  Record totals = {};
+  std::string summary = {};  ///< The totals as a sentence for people.
+  Tone tone = Tone::plain;
+  std::string_view appendixName = {};  ///< A second list, for formats that can nest.
+  std::vector<Record> appendix = {};
+  std::optional<Error> error = {};
+};
+
+}  // namespace cuquery

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/system_evidence.hpp"
+#include "query/machine.hpp"
+
+namespace cuquery {
+
+/// All that the rules may look at.
+struct Evidence {
+  const Machine& machine;
+  const SystemEvidence& system;  ///< Empty for a snapshot, which holds only the driver's answers.
+};
+
+enum class Severity { ok, note, warning, fault };
+
+struct Finding {
+  std::string_view id;
+  Severity severity = Severity::fault;
+  std::string summary;
+  Texts seen = {};             ///< Only what was observed.
+  std::string suspected = {};  ///< What that suggests, but does not prove.
+  std::string fix = {};
+};
+
+/// Faults first, the likeliest cause leading. Every text is safe to paste in public.
+std::vector<Finding> diagnose(const Evidence& evidence);
+
+/// Why the driver would not start.
+Finding explainStartFailure(const Evidence& evidence, const Error& error);
+
+/// Why one GPU failed while the driver worked.
+Finding explainDeviceFailure(const Record& device);
+
+/// What is wrong with CUDA_VISIBLE_DEVICES, given the number of GPUs that the driver counts.
+std::optional<Finding> checkVisibleDevices(const std::map<std::string, std::string>& variables,
+                                           std::size_t deviceCount);
+
+/// A repeated entry in CUDA_VISIBLE_DEVICES, or a CUDA_DEVICE_ORDER that the driver rejects.
+std::optional<Finding> checkRejectedVariables(const std::map<std::string, std::string>& variables);
+
+/// Takes the hostname, the home directory, user names and UUIDs out of a path or a variable's value.
+std::string redacted(std::string text, const Evidence& evidence);
+
+/// A variable as a report shows it. Values that may be secrets are left out.
+std::string describeVariable(const std::string& name, const std::string& value);
+
+}  // namespace cuquery

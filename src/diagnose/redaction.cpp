@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/text.hpp"
+#include "diagnose/diagnosis.hpp"
+
+namespace cuquery {
+namespace {
+
+bool isWordLetter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; }
+
+/// Only where it stands apart from other letters, so that a host called "cuda" leaves "libcuda" alone.
+void replaceWord(std::string& text, std::string_view word, std::string_view replacement) {
+  if (word.size() < 2) return;
+  for (std::size_t place = text.find(word); place != std::string::npos; place = text.find(word, place + 1)) {
+    const std::size_t end = place + word.size();
+    if ((place > 0 && isWordLetter(text[place - 1])) || (end < text.size() && isWordLetter(text[end]))) continue;
+    text.replace(place, word.size(), replacement);
+    place += replacement.size() - 1;
+  }
+}
+
+/// Replaces the run of `letters` that follows each `prefix`.
+void hideAfter(std::string& text, std::string_view prefix, bool (*belongs)(char), std::string_view replacement) {
+  for (std::size_t place = lowered(text).find(prefix); place != std::string::npos;
+       place = lowered(text).find(prefix, place + 1)) {
+    const auto first = text.begin() + static_cast<std::ptrdiff_t>(place + prefix.size());
+    const auto last = std::find_if_not(first, text.end(), belongs);
+    if (first != last) text.replace(first, last, replacement);
+  }
+}
+
+bool isUuidLetter(char letter) { return std::isxdigit(static_cast<unsigned char>(letter)) != 0 || letter == '-'; }
+
+/// A UUID without its prefix, which is a common mistake in CUDA_VISIBLE_DEVICES.
+void hideBareUuids(std::string& text) {
+  constexpr std::ptrdiff_t shortest = 8;
+  for (auto first = text.begin(); (first = std::find_if(first, text.end(), isUuidLetter)) != text.end();) {
+    const auto last = std::find_if_not(first, text.end(), isUuidLetter);
+    const std::ptrdiff_t offset = first - text.begin();
+    const bool isUuid = last - first >= shortest && std::count(first, first + shortest, '-') == 0;
+    const std::ptrdiff_t kept = isUuid ? std::ssize(std::string_view("<uuid>")) : last - first;
+    if (isUuid) text.replace(first, last, "<uuid>");
+    first = text.begin() + offset + kept;
+  }
+}
+
+}  // namespace
+
+std::string redacted(std::string text, const Evidence& evidence) {
+  replaceWord(text, evidence.system.home, "~");
+  hideAfter(
+      text, "/home/", [](char letter) { return letter != '/' && letter != ' '; }, "<user>");
+  const std::string host = evidence.machine.host.get<std::string>("hostname").value_or("");
+  replaceWord(text, host, "<host>");
+  replaceWord(text, host.substr(0, host.find('.')), "<host>");
+  hideAfter(text, "gpu-", isUuidLetter, "<uuid>");
+  hideAfter(text, "mig-", isUuidLetter, "<uuid>");
+  hideBareUuids(text);
+  return text;
+}
+
+std::string describeVariable(const std::string& name, const std::string& value) {
+  constexpr std::string_view harmless[] = {"CUDA_VISIBLE_DEVICES",
+                                           "CUDA_DEVICE_ORDER",
+                                           "CUDA_HOME",
+                                           "CUDA_PATH",
+                                           "CUDA_VERSION",
+                                           "CUDA_MODULE_LOADING",
+                                           "CUDA_LAUNCH_BLOCKING",
+                                           "CUDA_FORCE_PTX_JIT",
+                                           "CUDA_DISABLE_PTX_JIT",
+                                           "CUDA_CACHE_DISABLE",
+                                           "CUDA_MPS_PIPE_DIRECTORY",
+                                           "NVIDIA_VISIBLE_DEVICES",
+                                           "NVIDIA_DRIVER_CAPABILITIES"};
+  const bool shown = std::ranges::find(harmless, name) != std::end(harmless);
+  return shown ? fmt::format("{}='{}'", name, value) : fmt::format("{} is set", name);
+}
+
+}  // namespace cuquery

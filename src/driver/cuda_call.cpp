@@ -1,0 +1,37 @@
+#include "driver/cuda_call.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/cuda_errors.hpp"
+
+namespace cuquery {
+
+const SharedLibrary& libcuda() {
+  // The unversioned name belongs to the toolkit's link stub.
+  static const SharedLibrary library("libcuda.so.1");
+  if (!library.loaded()) throw Error(Status::noGpu, fmt::format("no NVIDIA driver library ({})", library.failure()));
+  return library;
+}
+
+void CudaResult::require() const {
+  if (succeeded()) return;
+  if (!code) throw Error(Status::driverFailed, fmt::format("the driver library has no {}", call));
+  const std::string detail = fmt::format("{} returned {}", call, *code);
+  if (code == cudaError::noDevice) throw Error(Status::noGpu, fmt::format("no GPU is visible ({})", detail), {}, *code);
+  if (code == cudaError::stubLibrary) {
+    throw Error(Status::noGpu, fmt::format("{} is the toolkit's stub, not a driver ({})", libcuda().path(), detail), {},
+                *code);
+  }
+  throw Error(Status::driverFailed, fmt::format("{}: {}", detail, cudaErrorText(*code)), {}, *code);
+}
+
+Value CudaResult::give(Value value) const {
+  if (!code) return Unavailable{fmt::format("this driver has no {}", call)};
+  if (code == CUDA_ERROR_INVALID_VALUE) return Unavailable{"not reported by this driver"};
+  if (code == CUDA_ERROR_NOT_SUPPORTED || code == CUDA_ERROR_UNSUPPORTED_LIMIT)
+    return Unavailable{"not supported by this GPU"};
+  require();
+  return value;
+}
+
+}  // namespace cuquery

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "driver/cuda_context.hpp"
+
+struct CUmod_st;
+struct CUfunc_st;
+
+namespace cuquery {
+
+/// A kernel of a loaded module.
+class CudaFunction {
+ public:
+  explicit CudaFunction(CUfunc_st* handle) : handle_(handle) {}
+
+  [[nodiscard]] CUfunc_st* handle() const { return handle_; }
+  [[nodiscard]] Value attribute(int number) const;
+
+  /// Raises the limit as a program would before a launch. Returns false if the GPU cannot give that much.
+  [[nodiscard]] bool allowDynamicShared(int bytes) const;
+  [[nodiscard]] int bestBlockSize(std::size_t dynamicSharedBytes) const;
+  [[nodiscard]] int blocksPerMultiprocessor(int blockSize, std::size_t dynamicSharedBytes) const;
+
+ private:
+  CUfunc_st* handle_;
+};
+
+/// A cubin, fatbin or terminated PTX text that the driver has loaded.
+class CudaModule {
+ public:
+  CudaModule(const CudaContext& current, const void* image);
+  CudaModule(const CudaModule&) = delete;
+  CudaModule& operator=(const CudaModule&) = delete;
+  ~CudaModule();
+
+  [[nodiscard]] CudaFunction function(const std::string& name) const;
+
+ private:
+  CUmod_st* handle_ = nullptr;
+};
+
+}  // namespace cuquery

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace cuquery {
+
+/// Cheap evidence that changes whenever the driver could answer differently about fixed facts.
+/// Nothing in any doubt. It can block on a wedged driver, so call it under a deadline.
+std::optional<std::string> machineFingerprint();
+
+/// Changes whenever the file that a path leads to is replaced or written.
+std::string fileIdentity(const std::string& path);
+
+}  // namespace cuquery

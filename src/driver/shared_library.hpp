@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+/// The name that a header's macros give a function: `cuDeviceTotalMem` becomes "cuDeviceTotalMem_v2".
+#define CUQUERY_SYMBOL(function) #function
+
+namespace cuquery {
+
+/// Told the name of each driver call before it is made, so that a hang or a crash can be named.
+using CallObserver = void (*)(const char* name);
+void observeCalls(CallObserver observer);
+void announceCall(const char* name);
+
+/// A library loaded at run time. It stays loaded, since drivers leave threads behind.
+class SharedLibrary {
+ public:
+  explicit SharedLibrary(const char* name);
+
+  [[nodiscard]] bool loaded() const { return handle_ != nullptr; }
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+  /// The file as the loader found it, links unresolved.
+  [[nodiscard]] std::string path() const;
+
+  /// The function's result, or nothing if the library lacks it.
+  template <class Function, class... Arguments>
+  std::optional<int> call(const char* name, const char* symbol, Arguments... arguments) const {
+    auto* function = reinterpret_cast<Function*>(find(symbol));
+    if (function == nullptr) return std::nullopt;
+    announceCall(name);
+    return static_cast<int>(function(arguments...));
+  }
+
+ private:
+  [[nodiscard]] void* find(const char* symbol) const;
+
+  void* handle_ = nullptr;
+  std::string failure_;
+};
+
+/// The text in a buffer that a driver may have left unterminated.
+template <class Buffer>
+std::string textIn(const Buffer& buffer) {
+  const std::string whole(buffer.begin(), buffer.end());
+  return whole.substr(0, whole.find('\0'));
+}
+
+}  // namespace cuquery

@@ -1,0 +1,111 @@
+#include "driver/system.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "core/file.hpp"
+#include "core/text.hpp"
+
+namespace cuquery {
+
+std::optional<std::string> readSystemFile(const std::string& path) {
+  constexpr std::size_t most = 64 << 10;
+  try {
+    const auto file = File::tryOpen(path, O_RDONLY | O_NONBLOCK);
+    return file ? std::optional<std::string>(trimmed(file->readUpTo(most))) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<std::string> entriesOf(const std::string& directory) {
+  return listDirectory(directory).value_or(std::vector<std::string>{});
+}
+
+bool pathExists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+std::string environmentValue(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string hostname() {
+  utsname names{};
+  uname(&names);
+  return names.nodename;
+}
+
+std::optional<std::string> kernelModuleVersion() {
+  // Sandboxes and containers tend to keep one of these and hide the other.
+  for (const char* path : {"/sys/module/nvidia/version", "/proc/driver/nvidia/version"}) {
+    const std::string text = readSystemFile(path).value_or("");
+    for (const std::string_view word : split(std::string_view(text).substr(0, text.find('\n')), " ")) {
+      if (word.find('.') != std::string_view::npos && Version::parse(word)) return std::string(word);
+    }
+  }
+  return std::nullopt;
+}
+
+std::map<std::string, std::string> cudaVariables() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if ((text.starts_with("CUDA_") || text.starts_with("NVIDIA_")) && equals != std::string_view::npos) {
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+  }
+  return variables;
+}
+
+std::vector<std::string> librarySearchPath() {
+  void* program = dlopen(nullptr, RTLD_LAZY);
+  Dl_serinfo size{};
+  if (dlinfo(program, RTLD_DI_SERINFOSIZE, &size) != 0) return {};
+  std::vector<Dl_serinfo> buffer(size.dls_size / sizeof size + 1, size);
+  if (dlinfo(program, RTLD_DI_SERINFO, buffer.data()) != 0) return {};
+  std::vector<std::string> directories;
+  const Dl_serpath* entries = buffer.front().dls_serpath;
+  for (unsigned i = 0; i < size.dls_cnt; ++i) directories.emplace_back(entries[i].dls_name);
+  return directories;
+}
+
+std::vector<int> openDescriptors() {
+  std::vector<int> descriptors;
+  for (const std::string& number : entriesOf("/proc/self/fd")) descriptors.push_back(std::stoi(number));
+  return descriptors;
+}
+
+int migInstanceCount() {
+  const std::string capabilities = "/proc/driver/nvidia/capabilities";
+  int count = 0;
+  for (const std::string& gpu : entriesOf(capabilities)) {
+    if (gpu.starts_with("gpu"))
+      count += static_cast<int>(entriesOf(fmt::format("{}/{}/mig", capabilities, gpu)).size());
+  }
+  return count;
+}
+
+std::vector<DeviceNode> deviceNodes() {
+  std::vector<std::string> names{"nvidiactl", "nvidia-uvm"};
+  for (const std::string& name : entriesOf("/dev")) {
+    std::string_view number = name;
+    if (consume(number, "nvidia") && parseNatural(number)) names.push_back(name);
+  }
+  std::vector<DeviceNode> nodes;
+  for (const std::string& name : names) {
+    const std::string path = "/dev/" + name;
+    using enum DeviceNode::Access;
+    // access() also honours the device cgroup, with which schedulers hide GPUs.
+    const bool usable = access(path.c_str(), R_OK | W_OK) == 0;
+    nodes.push_back({path, usable ? granted : errno == ENOENT ? missing : denied});
+  }
+  return nodes;
+}
+
+}  // namespace cuquery

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/system.hpp"
+
+namespace cuquery {
+
+struct PciGpu {
+  std::string address;
+  std::string driver;  ///< Empty if none is bound.
+};
+
+struct Toolkit {
+  std::string directory;
+  Version version;
+};
+
+/// What the operating system says about CUDA on this machine.
+struct SystemEvidence {
+  std::optional<std::vector<PciGpu>> pciGpus = {};  ///< Nothing if the bus cannot be seen.
+  bool hasNvSwitch = false;
+  std::optional<std::string> moduleVersion = {};
+  std::optional<bool> hmmDisabled = {};
+  std::vector<DeviceNode> nodes = {};
+  std::vector<std::string> libraries = {};  ///< Each libcuda.so.1 in the usual places, links resolved.
+  std::string loadedLibrary = {};           ///< The one that was loaded, links resolved.
+  bool inContainer = false;
+  bool inWsl = false;
+  bool onTegra = false;
+  int migInstances = 0;
+  std::map<std::string, std::string> variables = {};
+  std::optional<Toolkit> toolkit = {};
+  std::string home = {};
+};
+
+/// Reads only files that do not take the driver's locks, so it cannot hang on a wedged GPU.
+SystemEvidence gatherSystemEvidence(const std::string& loadedLibrary);
+
+}  // namespace cuquery

@@ -1,0 +1,25 @@
+#include "output/formatter.hpp"
+
+#include "core/names.hpp"
+
+namespace cuquery {
+namespace {
+
+constexpr const Format* formats[] = {&textFormat, &jsonFormat, &csvFormat, &envFormat};
+
+}  // namespace
+
+std::vector<std::string_view> formatNames() {
+  std::vector<std::string_view> names;
+  for (const Format* format : formats) names.push_back(format->name);
+  return names;
+}
+
+const Format& formatNamed(std::string_view name) {
+  for (const Format* format : formats) {
+    if (sameName(format->name, name)) return *format;
+  }
+  throw unknownName("format", name, formatNames());
+}
+
+}  // namespace cuquery

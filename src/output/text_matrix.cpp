@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/spelling.hpp"
+#include "output/text_layout.hpp"
+
+namespace cuquery {
+namespace {
+
+class Matrix : public TextLayout {
+ public:
+  using TextLayout::TextLayout;
+
+  void add(const Record& row) override {
+    const auto from = row.cells.at(0).as<std::int64_t>();
+    const auto to = row.cells.at(1).as<std::int64_t>();
+    places_.insert({from, to});
+    entries_.emplace(std::pair(from, to), row.cells.at(2));
+  }
+
+ private:
+  static constexpr std::size_t cellWidth = 5;
+  static constexpr std::string_view corner = "FROM\\TO";
+
+  /// A grid wider than the page goes on in bands below.
+  void flush() override {
+    const std::vector<std::int64_t> places(places_.begin(), places_.end());
+    const std::size_t bandSize = std::max<std::size_t>(style_.width, 2 * corner.size()) / cellWidth - 1;
+    for (std::size_t first = 0; first < places.size(); first += bandSize) {
+      if (first > 0) out_ += '\n';
+      writeBand(std::span(places).subspan(first, std::min(bandSize, places.size() - first)));
+    }
+  }
+
+  void writeBand(std::span<const std::int64_t> band) {
+    if (style_.header) {
+      paint(corner, bold);
+      for (const std::int64_t to : band) paint(fmt::format("{:>{}}", to, cellWidth), bold);
+      out_ += '\n';
+    }
+    for (const std::int64_t from : places_) {
+      paint(fmt::format("{:>{}}", from, corner.size()), bold);
+      for (const std::int64_t to : band) {
+        const auto entry = entries_.find({from, to});
+        const bool known = entry != entries_.end();
+        paint(fmt::format("{:>{}}", known ? readableText(entry->second) : ".", cellWidth),
+              known ? lookOf(entry->second) : dim);
+      }
+      out_ += '\n';
+    }
+  }
+
+  std::set<std::int64_t> places_;
+  std::map<std::pair<std::int64_t, std::int64_t>, Cell> entries_;
+};
+
+}  // namespace
+
+std::unique_ptr<Formatter> startMatrix(Report report, Style style, std::string& out) {
+  return startFormatter<Matrix>(std::move(report), style, out);
+}
+
+}  // namespace cuquery

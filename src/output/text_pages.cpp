@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/printable.hpp"
+#include "core/spelling.hpp"
+#include "output/text_layout.hpp"
+
+namespace cuquery {
+namespace {
+
+constexpr std::size_t indent = 2;
+constexpr std::size_t gap = 2;
+constexpr std::size_t narrowestValue = 24;
+
+const std::string& reasonOf(const Cell& cell) { return std::get<Unavailable>(cell.value).reason; }
+
+class Pages : public TextLayout {
+ public:
+  Pages(Report report, Style style, std::string& out) : TextLayout(std::move(report), style, out) {
+    if (!report_.head.cells.empty()) add(report_.head);
+  }
+
+  void add(const Record& row) final {
+    if (!std::exchange(atStart_, false)) out_ += '\n';
+    writeTitle(row);
+    std::vector<const Cell*> cells;
+    for (const Cell& cell : row.cells) {
+      if (cell.field->shown == Shown::title || (row.error && !cell.available())) continue;
+      // An empty reason marks a field that does not apply to this row.
+      if (cell.available() || !reasonOf(cell).empty()) cells.push_back(&cell);
+    }
+    valueColumn_ = 0;
+    for (const Cell* cell : cells)
+      valueColumn_ = std::max(valueColumn_, indent + displayWidth(cell->field->label) + gap);
+    for (auto first = cells.begin(); first != cells.end();) {
+      const auto end = std::find_if(first, cells.end(),
+                                    [&](const Cell* cell) { return cell->field->group != (*first)->field->group; });
+      writeGroup({first, end});
+      first = end;
+    }
+  }
+
+ private:
+  void writeTitle(const Record& row) {
+    std::size_t column = 0;
+    for (const Cell& cell : row.cells) {
+      if (cell.field->shown != Shown::title || !cell.available()) continue;
+      // A number says nothing without its label.
+      const bool labelled = cell.field->type == Type::integer || cell.field->type == Type::capability;
+      const std::string text = printable(labelled ? fmt::format("{} {}", cell.field->label, cell.text()) : cell.text());
+      if (column > 0) out_.append(gap, ' ');
+      if (column > 0) column += gap;
+      const Look look = lookOf(cell);
+      paint(wrapped(text, column, style_.width), look.empty() ? bold : look);
+      column += displayWidth(text);
+    }
+    if (column > 0) out_ += '\n';
+    if (row.error) writeIndented(printable(row.error->what()), indent, lookOf(Tone::bad));
+  }
+
+  void writeGroup(std::span<const Cell* const> cells) {
+    const Cell& first = *cells.front();
+    if (!first.field->group.empty()) {
+      if (!out_.empty() && !out_.ends_with("\n\n")) out_ += '\n';
+      paint(first.field->group, accent);
+      out_ += '\n';
+    }
+    const bool oneReason = std::ranges::all_of(
+        cells, [&](const Cell* cell) { return !cell->available() && reasonOf(*cell) == reasonOf(first); });
+    if (oneReason && cells.size() > 1) return writeIndented(printable(reasonOf(first)), indent, dim);
+    for (const Cell* cell : cells) writeCell(*cell);
+  }
+
+  void writeCell(const Cell& cell) {
+    Texts lines{cell.available() ? readableText(cell) : fmt::format("- ({})", reasonOf(cell))};
+    const auto* items = std::get_if<Texts>(&cell.value);
+    if (items != nullptr && !items->empty() && valueColumn_ + lines.front().size() > style_.width) lines = *items;
+
+    out_.append(indent, ' ').append(cell.field->label);
+    std::size_t column = valueColumn_;
+    std::size_t written = indent + displayWidth(cell.field->label);
+    const bool crowded = column + narrowestValue > style_.width && column + displayWidth(lines.front()) > style_.width;
+    if (crowded) {
+      out_ += '\n';
+      column = 2 * indent;
+      written = 0;
+    }
+    for (const std::string& line : lines) {
+      writeIndented(printable(line), column, lookOf(cell), std::exchange(written, 0));
+    }
+  }
+
+  void writeIndented(std::string_view text, std::size_t column, Look look, std::size_t written = 0) {
+    out_.append(column - written, ' ');
+    paint(wrapped(text, column, style_.width), look);
+    out_ += '\n';
+  }
+
+  bool atStart_ = true;
+  std::size_t valueColumn_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Formatter> startPages(Report report, Style style, std::string& out) {
+  return startFormatter<Pages>(std::move(report), style, out);
+}
+
+}  // namespace cuquery

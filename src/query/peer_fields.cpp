@@ -1,0 +1,56 @@
+#include "query/peer_fields.hpp"
+
+#include "core/names.hpp"
+#include "core/table.hpp"
+#include "driver/cuda_device.hpp"
+
+namespace cuquery {
+namespace {
+
+struct Link {
+  int from;
+  int to;
+};
+
+/// By the number in `CUdevice_P2PAttribute`.
+template <int Number>
+Value linkAttribute(const Link& link) {
+  return CudaDevice(link.from).linkAttribute(Number, CudaDevice(link.to));
+}
+
+// clang-format off
+constexpr Column<Link> columns[] = {
+    {{.name = "from", .label = "From GPU", .help = "The ordinal of the GPU that runs the kernel."},
+     [](const Link& link) -> Value { return link.from; }},
+    {{.name = "to", .label = "To GPU", .help = "The ordinal of the GPU that holds the memory."},
+     [](const Link& link) -> Value { return link.to; }},
+    {{.name = "access", .label = "Access", .help = "The first GPU can read and write the second's memory.",
+      .type = Type::flag}, [](const Link& link) { return CudaDevice(link.from).canAccess(CudaDevice(link.to)); }},
+    {{.name = "nativeAtomics", .label = "Native atomics", .help = "The link carries every atomic operation.",
+      .type = Type::flag}, linkAttribute<3>},
+    {{.name = "arrayAccess", .label = "Array access", .help = "CUDA arrays can be reached over the link.",
+      .type = Type::flag}, linkAttribute<4>},
+    {{.name = "performanceRank", .label = "Performance rank",
+      .help = "The driver's rank for the link, to compare with other links."}, linkAttribute<1>},
+};
+// clang-format on
+static_assert(namesAreDistinct(columns));
+
+}  // namespace
+
+const FieldList& peerFields() {
+  static const FieldList fields = fieldsOf(columns);
+  return fields;
+}
+
+Record readLink(int from, int to) {
+  Record record;
+  try {
+    for (const Column<Link>& column : columns) record.cells.push_back({&column, column.read({from, to})});
+  } catch (const Error& error) {
+    record.error = error;
+  }
+  return record;
+}
+
+}  // namespace cuquery

@@ -1,0 +1,200 @@
+// A libcuda.so.1 that replays a recording. It includes no CUDA header, so a wrong symbol version in cuquery shows.
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+
+#include "replay.hpp"
+
+using fake::deviceAt;
+using fake::enter;
+using fake::give;
+using fake::Json;
+
+namespace {
+
+constexpr int invalidValue = 1, invalidContext = 201, unsupportedLimit = 215, notFound = 500;
+int current = -1;
+
+int giveMember(fake::Call call, auto* out, const Json& object, const std::string& key, int otherwise) {
+  if (call.error != 0) return call.error;
+  return object.contains(key) ? give(call, out, object.at(key).get<std::int64_t>()) : otherwise;
+}
+
+int giveUuid(fake::Call call, unsigned char* uuid, const std::string& digits) {
+  for (std::size_t i = 0; i < 16; ++i)
+    uuid[i] = static_cast<unsigned char>(std::stoi(digits.substr(2 * i, 2), nullptr, 16));
+  return call.error;
+}
+
+bool linked(int from, int to) {
+  const Json& pairs = fake::machine().at("peer_access");
+  return std::find(pairs.begin(), pairs.end(), Json{from, to}) != pairs.end();
+}
+
+/// Published recordings have no context, and get an empty one.
+Json context() { return deviceAt(current).value("context", Json::object()); }
+
+const Json& kernelOf(void* function) { return *static_cast<const Json*>(function); }
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): the driver's names.
+#pragma GCC visibility push(default)
+extern "C" {
+
+int cuInit(unsigned /*flags*/) { return enter("cuInit").error; }
+
+int cuDriverGetVersion(int* version) {
+  return giveMember(enter("cuDriverGetVersion"), version, fake::machine(), "driver_version", invalidValue);
+}
+
+int cuDeviceGetCount(int* count) { return give(enter("cuDeviceGetCount"), count, fake::deviceCount()); }
+
+int cuDeviceGet(int* device, int ordinal) {
+  *device = ordinal;
+  return enter("cuDeviceGet", ordinal).error;
+}
+
+int cuDeviceGetName(char* name, int size, int device) {
+  return fake::giveText(enter("cuDeviceGetName", device), deviceAt(device).at("name"), name,
+                        static_cast<std::size_t>(size));
+}
+
+int cuDeviceGetPCIBusId(char* address, int size, int device) {
+  return fake::giveText(enter("cuDeviceGetPCIBusId", device), deviceAt(device).at("pci_bus_id"), address,
+                        static_cast<std::size_t>(size));
+}
+
+int cuDeviceGetUuid_v2(unsigned char* uuid, int device) {
+  return giveUuid(enter("cuDeviceGetUuid_v2", device), uuid, deviceAt(device).at("uuid"));
+}
+
+int cuDeviceGetUuid(unsigned char* uuid, int device) {
+  const Json& gpu = deviceAt(device);
+  return giveUuid(enter("cuDeviceGetUuid", device), uuid, gpu.at(gpu.contains("parent_uuid") ? "parent_uuid" : "uuid"));
+}
+
+int cuDeviceTotalMem_v2(std::size_t* bytes, int device) {
+  return giveMember(enter("cuDeviceTotalMem_v2", device), bytes, deviceAt(device), "total_mem", invalidValue);
+}
+
+int cuDeviceTotalMem(unsigned* bytes, int device) {
+  return give(enter("cuDeviceTotalMem", device), bytes,
+              std::min<std::uint64_t>(deviceAt(device).at("total_mem").get<std::uint64_t>(), UINT32_MAX));
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int device) {
+  return giveMember(enter("cuDeviceGetAttribute", device), value, deviceAt(device).at("attributes"),
+                    std::to_string(attribute), invalidValue);
+}
+
+int cuDeviceCanAccessPeer(int* can, int from, int to) {
+  return give(enter("cuDeviceCanAccessPeer", from), can, linked(from, to));
+}
+
+/// Recordings hold only access. The rank, the atomics and the arrays are made distinct, so that a mix-up shows.
+int cuDeviceGetP2PAttribute(int* value, int attribute, int from, int to) {
+  const int answers[] = {0, from + 10 * to, linked(from, to), linked(from, to) && from < to, linked(from, to)};
+  return give(enter("cuDeviceGetP2PAttribute", from), value, answers[attribute]);
+}
+
+int cuDevicePrimaryCtxRetain(const void** handle, int device) {
+  *handle = &deviceAt(device);
+  return enter("cuDevicePrimaryCtxRetain", device).error;
+}
+
+int cuDevicePrimaryCtxRelease_v2(int device) { return enter("cuDevicePrimaryCtxRelease_v2", device).error; }
+
+int cuCtxPushCurrent_v2(const void* handle) {
+  current = static_cast<int>(static_cast<const Json*>(handle) - &deviceAt(0));
+  return enter("cuCtxPushCurrent_v2", current).error;
+}
+
+int cuCtxPopCurrent_v2(void** /*handle*/) { return enter("cuCtxPopCurrent_v2", std::exchange(current, -1)).error; }
+
+int cuCtxGetLimit(std::size_t* value, int limit) {
+  if (current < 0) return invalidContext;
+  return giveMember(enter("cuCtxGetLimit", current), value, context().value("limits", Json::object()),
+                    std::to_string(limit), unsupportedLimit);
+}
+
+int cuCtxGetStreamPriorityRange(int* least, int* greatest) {
+  const Json range = context().value("stream_priority_range", Json{0, 0});
+  *least = range.at(0);
+  return give(enter("cuCtxGetStreamPriorityRange", current), greatest, range.at(1).get<int>());
+}
+
+int cuCtxGetSharedMemConfig(int* config) {
+  return giveMember(enter("cuCtxGetSharedMemConfig", current), config, context(), "shared_mem_config", invalidValue);
+}
+
+int cuCtxGetCacheConfig(int* config) { return give(enter("cuCtxGetCacheConfig", current), config, 0); }
+
+int cuDevicePrimaryCtxGetState(int device, unsigned* flags, int* active) {
+  *active = 1;
+  return giveMember(enter("cuDevicePrimaryCtxGetState", device), flags, context(), "primary_flags", invalidValue);
+}
+
+int cuModuleLoadData(void** /*module*/, const void* /*image*/) {
+  return current < 0 ? invalidContext : enter("cuModuleLoadData", current).error;
+}
+
+int cuModuleUnload(void* /*module*/) { return enter("cuModuleUnload", current).error; }
+
+/// FAKE_KERNELS names what a real driver said of some kernels.
+int cuModuleGetFunction(const void** function, void* /*module*/, const char* name) {
+  static const Json kernels = fake::documentIn("FAKE_KERNELS").value("kernels", Json{{"squares", nullptr}});
+  if (!kernels.contains(name)) return notFound;
+  *function = &kernels.at(name);
+  return enter("cuModuleGetFunction", current).error;
+}
+
+int cuFuncGetAttribute(int* value, int attribute, void* function) {
+  return give(enter("cuFuncGetAttribute", current), value,
+              kernelOf(function).at("attributes").at(static_cast<std::size_t>(attribute)).get<int>());
+}
+
+int cuFuncSetAttribute(void* /*function*/, int /*attribute*/, int /*value*/) {
+  return enter("cuFuncSetAttribute", current).error;
+}
+
+int cuOccupancyMaxPotentialBlockSize(int* /*grid*/, int* block, void* function, void* /*sizer*/, std::size_t /*shared*/,
+                                     int /*limit*/) {
+  return giveMember(enter("cuOccupancyMaxPotentialBlockSize", current), block, kernelOf(function), "best_block_size",
+                    invalidValue);
+}
+
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, void* function, int blockSize, std::size_t shared) {
+  return giveMember(enter("cuOccupancyMaxActiveBlocksPerMultiprocessor", current), blocks,
+                    kernelOf(function).at("blocks_per_sm"), std::to_string(blockSize) + "," + std::to_string(shared),
+                    invalidValue);
+}
+
+int cuMemAlloc_v2(void** address, std::size_t size) {
+  static std::vector<std::uint32_t> memory;
+  memory.assign(size / sizeof(std::uint32_t), 0);
+  *address = memory.data();
+  return enter("cuMemAlloc_v2", current).error;
+}
+
+int cuMemFree_v2(void* /*address*/) { return enter("cuMemFree_v2", current).error; }
+
+/// Does what the test kernel does; with nonsense it leaves the last thread's work undone.
+int cuLaunchKernel(void* /*function*/, unsigned /*gridX*/, unsigned /*gridY*/, unsigned /*gridZ*/, unsigned threads,
+                   unsigned /*blockY*/, unsigned /*blockZ*/, unsigned /*shared*/, void* /*stream*/, void** parameters,
+                   void** /*extra*/) {
+  const fake::Call call = enter("cuLaunchKernel", current);
+  std::uint32_t* out = nullptr;
+  std::memcpy(&out, parameters[0], sizeof out);
+  for (unsigned i = 0; i < threads - (call.nonsense ? 1 : 0); ++i)
+    out[i] = i * i + *static_cast<std::uint32_t*>(parameters[1]);
+  return call.error;
+}
+
+int cuMemcpyDtoH_v2(void* host, const void* address, std::size_t size) {
+  std::memcpy(host, address, size);
+  return enter("cuMemcpyDtoH_v2", current).error;
+}
+}
+#pragma GCC visibility pop
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,62 @@
+#include "replay.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+namespace fake {
+
+Json documentIn(const char* variable) {
+  const char* path = std::getenv(variable);
+  return path != nullptr ? Json::parse(std::ifstream(path)) : Json::object();
+}
+
+const Json& machine() {
+  static const Json recording = documentIn("FAKE_MACHINE");
+  return recording;
+}
+
+const Json& deviceAt(int ordinal) { return machine().at("devices").at(static_cast<std::size_t>(ordinal)); }
+
+int deviceCount() { return static_cast<int>(machine().at("devices").size()); }
+
+Call enter(std::string_view name, int device) {
+  const auto qualified = [&] { return std::string(name) + "@" + std::to_string(device); };
+  if (const char* log = std::getenv("FAKE_LOG"))
+    std::ofstream(log, std::ios::app) << (device < 0 ? std::string(name) : qualified()) + "\n";
+  const char* faults = std::getenv("FAKE_FAULTS");
+  if (faults == nullptr) return {};
+  std::istringstream list(faults);
+  for (std::string fault; list >> fault;) {
+    const std::string call = fault.substr(0, fault.find('='));
+    const std::string action = fault.substr(fault.find('=') + 1);
+    if (call != name && call != qualified()) continue;
+    while (action == "hang") pause();
+    if (action == "crash") {
+      std::signal(SIGSEGV, SIG_DFL);
+      std::raise(SIGSEGV);
+    }
+    if (action == "exit") _exit(0);
+    if (action == "slow") sleep(3);
+    if (action == "noisy") {
+      dprintf(STDOUT_FILENO, "driver noise\n");
+      dprintf(STDERR_FILENO, "driver noise\n");
+    }
+    return {static_cast<int>(std::strtol(action.c_str(), nullptr, 10)), action == "nonsense"};
+  }
+  return {};
+}
+
+int giveText(Call call, const std::string& text, char* buffer, std::size_t size) {
+  if (call.nonsense) {
+    std::memset(buffer, 'X', size);
+  } else if (call.error == 0) {
+    std::snprintf(buffer, size, "%s", text.c_str());
+  }
+  return call.error;
+}
+
+}  // namespace fake
