@@ -15,9 +15,9 @@ std::vector<const Option*> Command::allOptions() const {
 }
 
 std::span<const Command* const> allCommands() {
-  static constexpr const Command* commands[] = {&listCommand,  &showCommand,       &attrCommand,   &ccCommand,
-                                                &checkCommand, &peersCommand,      &doctorCommand, &snapshotCommand,
-                                                &diffCommand,  &devicequeryCommand};
+  static constexpr const Command* commands[] = {&listCommand,   &showCommand,     &attrCommand,   &ccCommand,
+                                                &checkCommand,  &peersCommand,    &doctorCommand, &kernelCommand,
+                                                &compatCommand, &snapshotCommand, &diffCommand,   &devicequeryCommand};
   return commands;
 }
 

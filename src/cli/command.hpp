@@ -16,7 +16,7 @@ namespace cuquery {
 class Session;
 
 /// What a shell can offer for a value.
-enum class Completes { nothing, files, fields, capabilities, shapes, formats, colors, commands };
+enum class Completes { nothing, files, fields, capabilities, shapes, formats, colors };
 
 /// An option, or a command's operands. The parser, the help, the man page and the completions all read these.
 struct Option {
@@ -120,6 +120,8 @@ inline constexpr Option where{.name = "--where",
                               .help = "Keep only the rows that meet this condition",
                               .completes = Completes::fields,
                               .repeats = true};
+
+inline constexpr std::string_view colorChoices[] = {"auto", "always", "never"};
 
 inline constexpr const Option* common[] = {&device,  &format, &json,  &csv,  &from,
                                            &timeout, &live,   &color, &help, &version};

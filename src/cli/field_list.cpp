@@ -53,7 +53,7 @@ const FieldList& fieldDescriptionFields() {
 void printFieldList(Session& session, const FieldList& fields) {
   const FieldList& all = fieldDescriptionFields();
   const FieldList shown = session.columns(all, fieldsNamed(finderOf(all), {"name", "unit", "help"}));
-  session.begin({.rowsName = "fields", .columns = shown});
+  session.begin({.rowsName = "fields", .columns = shown, .keepWhole = true});
   for (const Field* field : fields) session.add(recordOf(*field, shown));
   session.finish();
 }

@@ -156,6 +156,12 @@ Machine askDriver(const Request& request, Seconds timeout) {
 
 }  // namespace
 
+Error explained(const Error& failure) {
+  Machine machine{.error = failure};
+  explainFailures(machine);
+  return *machine.error;
+}
+
 Machine askThisMachine(const Request& request, Seconds timeout) {
   if (!remembered::canAnswer(request)) return askDriver(request, timeout);
 
@@ -164,11 +170,7 @@ Machine askThisMachine(const Request& request, Seconds timeout) {
                   return Record{{{&fingerprintField, valueOr(machineFingerprint(), "")}}};
                 }};
   const JobResult evidence = supervise({&job, 1}, timeout).front();
-  if (evidence.error && evidence.error->status == Status::timedOut) {
-    Machine machine{.error = evidence.error};
-    explainFailures(machine);
-    return machine;
-  }
+  if (evidence.error && evidence.error->status == Status::timedOut) return {.error = explained(*evidence.error)};
   const auto fingerprint = evidence.introduction.get<std::string>(fingerprintField.name);
   if (!fingerprint) return askDriver(request, timeout);
   if (auto machine = remembered::recall(*fingerprint, request)) return std::move(*machine);

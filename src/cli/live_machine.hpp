@@ -9,4 +9,7 @@ namespace cuquery {
 /// Every GPU has a record, but those that the request does not select hold only their identity.
 Machine askThisMachine(const Request& request, Seconds timeout);
 
+/// A failure of the driver as a whole, with the cause that doctor would name as its hint.
+Error explained(const Error& failure);
+
 }  // namespace cuquery

@@ -18,8 +18,8 @@ constexpr std::size_t mostHeldBack = 256 << 10;
 bool wantsColor(const std::string& when, bool onTerminal) {
   if (sameName(when, "always")) return true;
   if (sameName(when, "never")) return false;
-  constexpr std::string_view choices[] = {"auto", "always", "never"};
-  if (!sameName(when, "auto")) throw unknownName("--color value", when, choices);
+
+  if (!sameName(when, "auto")) throw unknownName("--color value", when, option::colorChoices);
   return onTerminal && environmentValue("NO_COLOR").empty() && environmentValue("TERM") != "dumb";
 }
 
@@ -79,7 +79,7 @@ FieldList Session::columns(const FieldList& all, const FieldList& digest) const 
 }
 
 void Session::begin(Report report) {
-  report.columnsChosen = arguments.has(option::fields);
+  report.keepWhole = report.keepWhole || arguments.has(option::fields);
   if (!quiet_) formatter_ = format_->start(std::move(report), style_, pending_);
 }
 

@@ -194,7 +194,7 @@ Conditions parseConditions(const std::vector<std::string>& texts, const FieldFin
 }
 
 Conditions parseConditionFile(std::string_view contents, std::string_view fileName, const FieldFinder& findField) {
-  consume(contents, "\xEF\xBB\xBF");
+  consume(contents, byteOrderMark);
   if (contents.find('\0') != std::string_view::npos) {
     throw bad(fmt::format("{} is not UTF-8 text", fileName), "If it was saved as UTF-16, save it again as UTF-8.");
   }

@@ -22,20 +22,21 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
   return costs.back();
 }
 
-/// A near miss, or failing that the shortest name that contains what was typed.
+/// A slip of the finger, else the shortest name that contains what was typed, else a looser likeness.
 std::string_view nearest(std::string_view name, std::span<const std::string_view> known) {
   constexpr std::size_t longestName = 100;
+  constexpr std::size_t slip = 2;
   const std::string typed = folded(name.substr(0, longestName));
   const std::size_t tolerance = std::max<std::size_t>(typed.size() / 3, typed.size() > 3 ? 2 : 1);
   std::string_view best;
-  std::size_t bestScore = SIZE_MAX;
+  using Score = std::pair<std::size_t, std::size_t>;
+  Score bestScore{SIZE_MAX, 0};
   for (const std::string_view candidate : known) {
     const std::string plain = folded(candidate);
-    std::size_t score = editDistance(typed, plain);
-    if (score > tolerance) {
-      if (typed.size() < 3 || plain.find(typed) == std::string::npos) continue;
-      score += tolerance;
-    }
+    const std::size_t edits = editDistance(typed, plain);
+    const bool contains = typed.size() >= 3 && plain.find(typed) != std::string::npos;
+    if (edits > tolerance && !contains) continue;
+    const Score score{contains ? std::min(edits, slip) : edits, edits};
     if (score < bestScore) std::tie(best, bestScore) = std::pair(candidate, score);
   }
   return best;

@@ -12,6 +12,9 @@ namespace cuquery {
 /// The version of JSON documents, snapshots among them. Adding a field does not change it.
 inline constexpr int schemaVersion = 1;
 
+/// The reason for a value that a row has no use for. A page of text leaves it out.
+inline constexpr std::string_view notApplicable = "does not apply";
+
 /// How text arranges a report's rows.
 enum class Layout {
   table,   ///< A line for each row.
@@ -27,8 +30,8 @@ struct Report {
   FieldList columns = {};
   std::string_view headName = {};  ///< A record that the rows share, such as the host.
   Record head = {};
-  bool raw = false;            ///< Give the driver's integers for flags and choices.
-  bool columnsChosen = false;  ///< The user named the columns, so none may be shortened.
+  bool raw = false;        ///< Give the driver's integers for flags and choices.
+  bool keepWhole = false;  ///< No column may be shortened or dropped, as when the user named them.
 };
 
 /// What follows the rows.

@@ -9,6 +9,7 @@
 
 namespace cuquery {
 
+inline constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 inline constexpr std::string_view whitespace = " \t\r\n";
 
 constexpr char lowered(char letter) { return letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter; }

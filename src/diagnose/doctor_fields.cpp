@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "core/report.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
 
 namespace cuquery {
 namespace {
 
-Value textOrNothing(const std::string& text) { return text.empty() ? Value(Unavailable{}) : text; }
+Value textOrNothing(const std::string& text) {
+  return text.empty() ? Value(Unavailable{std::string(notApplicable)}) : text;
+}
 
 constexpr Choice severities[] = {{int(Severity::ok), "ok", Tone::good},
                                  {int(Severity::note), "note"},

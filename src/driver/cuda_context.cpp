@@ -93,14 +93,16 @@ void CudaContext::launchTestKernel() const {
   std::array<std::uint32_t, threads> results{};
   std::uint32_t seed = 0xC0DA;
   const CudaModule module(*this, squaresPtx);
-  CUfunction kernel = module.function("squares").handle();
+  const auto kernel = module.function("squares");
+  if (!kernel) throw Error(Status::driverFailed, "the driver loaded the test kernel but cannot find it");
 
   CUdeviceptr buffer = 0;
   CUDA_CALL(cuMemAlloc, &buffer, sizeof results).require();
   const auto release = [](const CUdeviceptr* address) { std::ignore = CUDA_CALL(cuMemFree, *address); };
   const std::unique_ptr<CUdeviceptr, decltype(release)> owner(&buffer, release);
   std::array<void*, 2> parameters{&buffer, &seed};
-  CUDA_CALL(cuLaunchKernel, kernel, 1U, 1U, 1U, threads, 1U, 1U, 0U, nullptr, parameters.data(), nullptr).require();
+  CUDA_CALL(cuLaunchKernel, kernel->handle(), 1U, 1U, 1U, threads, 1U, 1U, 0U, nullptr, parameters.data(), nullptr)
+      .require();
   CUDA_CALL(cuMemcpyDtoH, results.data(), buffer, sizeof results).require();
 
   for (std::uint32_t i = 0; i < threads; ++i) {

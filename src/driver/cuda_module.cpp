@@ -10,8 +10,8 @@ Value CudaFunction::attribute(int number) const {
   return result.give(value);
 }
 
-bool CudaFunction::allowDynamicShared(int bytes) const {
-  return CUDA_CALL(cuFuncSetAttribute, handle_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes).succeeded();
+void CudaFunction::allowDynamicShared(int bytes) const {
+  std::ignore = CUDA_CALL(cuFuncSetAttribute, handle_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes);
 }
 
 int CudaFunction::bestBlockSize(std::size_t dynamicSharedBytes) const {
@@ -35,9 +35,11 @@ CudaModule::~CudaModule() {  // NOLINT(bugprone-exception-escape): libcuda() thr
   std::ignore = CUDA_CALL(cuModuleUnload, handle_);
 }
 
-CudaFunction CudaModule::function(const std::string& name) const {
+std::optional<CudaFunction> CudaModule::function(const std::string& name) const {
   CUfunction function = nullptr;
-  CUDA_CALL(cuModuleGetFunction, &function, handle_, name.c_str()).require();
+  const CudaResult result = CUDA_CALL(cuModuleGetFunction, &function, handle_, name.c_str());
+  if (result.code == CUDA_ERROR_NOT_FOUND) return std::nullopt;
+  result.require();
   return CudaFunction(function);
 }
 

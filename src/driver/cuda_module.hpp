@@ -17,8 +17,8 @@ class CudaFunction {
   [[nodiscard]] CUfunc_st* handle() const { return handle_; }
   [[nodiscard]] Value attribute(int number) const;
 
-  /// Raises the limit as a program would before a launch. Returns false if the GPU cannot give that much.
-  [[nodiscard]] bool allowDynamicShared(int bytes) const;
+  /// Raises the limit as a program would before a launch. It stays as it is if the GPU cannot give that much.
+  void allowDynamicShared(int bytes) const;
   [[nodiscard]] int bestBlockSize(std::size_t dynamicSharedBytes) const;
   [[nodiscard]] int blocksPerMultiprocessor(int blockSize, std::size_t dynamicSharedBytes) const;
 
@@ -34,7 +34,8 @@ class CudaModule {
   CudaModule& operator=(const CudaModule&) = delete;
   ~CudaModule();
 
-  [[nodiscard]] CudaFunction function(const std::string& name) const;
+  /// Nothing for a kernel that the driver left out, as it does one that calls functions not yet linked.
+  [[nodiscard]] std::optional<CudaFunction> function(const std::string& name) const;
 
  private:
   CUmod_st* handle_ = nullptr;

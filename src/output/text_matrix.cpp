@@ -28,7 +28,7 @@ class Matrix : public TextLayout {
   /// A grid wider than the page goes on in bands below.
   void flush() override {
     const std::vector<std::int64_t> places(places_.begin(), places_.end());
-    const std::size_t bandSize = std::max<std::size_t>(style_.width, 2 * corner.size()) / cellWidth - 1;
+    const std::size_t bandSize = (std::max(style_.width, 2 * corner.size()) - corner.size()) / cellWidth;
     for (std::size_t first = 0; first < places.size(); first += bandSize) {
       if (first > 0) out_ += '\n';
       writeBand(std::span(places).subspan(first, std::min(bandSize, places.size() - first)));

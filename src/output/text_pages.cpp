@@ -27,8 +27,8 @@ class Pages : public TextLayout {
     std::vector<const Cell*> cells;
     for (const Cell& cell : row.cells) {
       if (cell.field->shown == Shown::title || (row.error && !cell.available())) continue;
-      // An empty reason marks a field that does not apply to this row.
-      if (cell.available() || !reasonOf(cell).empty()) cells.push_back(&cell);
+
+      if (cell.available() || reasonOf(cell) != notApplicable) cells.push_back(&cell);
     }
     valueColumn_ = 0;
     for (const Cell* cell : cells)
@@ -75,7 +75,8 @@ class Pages : public TextLayout {
   void writeCell(const Cell& cell) {
     Texts lines{cell.available() ? readableText(cell) : fmt::format("- ({})", reasonOf(cell))};
     const auto* items = std::get_if<Texts>(&cell.value);
-    if (items != nullptr && !items->empty() && valueColumn_ + lines.front().size() > style_.width) lines = *items;
+    const auto isPhrase = [](const std::string& item) { return item.find(' ') != std::string::npos; };
+    if (items != nullptr && std::ranges::any_of(*items, isPhrase)) lines = *items;
 
     out_.append(indent, ' ').append(cell.field->label);
     std::size_t column = valueColumn_;

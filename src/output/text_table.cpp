@@ -40,7 +40,7 @@ class Table : public TextLayout {
       std::string text = isGauge ? gaugeText(cell) : readableText(cell);
       line.entries.push_back({isPrintableAscii(text) ? std::move(text) : printable(text), lookOf(cell)});
     }
-    if (row.error && !report_.columnsChosen) {
+    if (row.error && !report_.keepWhole) {
       while (!line.entries.empty() && !row.cells[line.entries.size() - 1].available()) line.entries.pop_back();
       line.failure = printable(row.error->what());
     }
@@ -60,6 +60,7 @@ class Table : public TextLayout {
     const Field* field;
     bool alignRight;
     bool abbreviated = false;
+    bool dropped = false;
     std::size_t width = 0;
   };
 
@@ -81,28 +82,40 @@ class Table : public TextLayout {
     }
   }
 
-  [[nodiscard]] std::size_t excess() const {
-    std::size_t total = gap * (columns_.size() - 1);
-    for (const ColumnState& column : columns_) total += column.width;
-    return total > style_.width ? total - style_.width : 0;
+  [[nodiscard]] bool isTooWide() const {
+    std::size_t total = 0;
+    for (const ColumnState& column : columns_) total += column.dropped ? 0 : column.width + gap;
+    return total > style_.width + gap;
   }
 
   /// Abbreviates from the right; on a terminal it then cuts the widest text, and last drops columns.
   void fit() {
-    for (std::size_t column = columns_.size(); column-- > 0 && excess() > 0;) {
+    for (std::size_t column = columns_.size(); column-- > 0 && isTooWide();) {
       if (columns_[column].field->abbreviate == nullptr) continue;
       columns_[column].abbreviated = true;
       columns_[column].width = 0;
       measure(column);
     }
-    if (!style_.onTerminal) return;
+    if (!style_.onTerminal) {
+      // A program may be reading, so what would not fit anyway is left whole.
+      if (!isTooWide()) return;
+      for (std::size_t column = 0; column < columns_.size(); ++column) {
+        columns_[column].abbreviated = false;
+        measure(column);
+      }
+      return;
+    }
     cutToWidths_ = true;
-    while (excess() > 0) {
-      ColumnState& widest = *std::ranges::max_element(columns_, {}, &ColumnState::width);
-      if (widest.width > narrowestCutText) {
+    while (isTooWide()) {
+      ColumnState& widest = *std::ranges::max_element(
+          columns_, {}, [](const ColumnState& column) { return column.field->type == Type::text ? column.width : 0; });
+      const auto spare = std::find_if(columns_.rbegin(), columns_.rend(), [](const ColumnState& column) {
+        return !column.dropped && column.field->shown != Shown::title;
+      });
+      if (widest.field->type == Type::text && widest.width > narrowestCutText) {
         --widest.width;
-      } else if (columns_.size() > 1 && columns_.back().field->shown != Shown::title) {
-        columns_.pop_back();
+      } else if (spare != columns_.rend()) {
+        spare->dropped = true;
       } else {
         break;
       }
@@ -110,19 +123,23 @@ class Table : public TextLayout {
   }
 
   void write(const Line& line) {
-    const std::size_t count = std::min(line.entries.size(), columns_.size());
-    for (std::size_t column = 0; column < count; ++column) {
+    std::size_t owed = 0;  // Spaces are written only once something follows them.
+    for (std::size_t column = 0; column < line.entries.size(); ++column) {
       const ColumnState& state = columns_[column];
+      if (state.dropped) continue;
       std::string_view text = textOf(line.entries[column], column);
       std::string cut;
       if (cutToWidths_ && state.field->type == Type::text) text = cut = elided(text, state.width);
-      const bool isLast = column + 1 == count && line.failure.empty();
+
       const std::size_t padding = state.width - std::min(state.width, displayWidth(text));
-      if (state.alignRight) out_.append(padding, ' ');
+      out_.append(owed + (state.alignRight ? padding : 0), ' ');
       paint(text, line.entries[column].look);
-      if (!isLast) out_.append(gap + (state.alignRight ? 0 : padding), ' ');
+      owed = gap + (state.alignRight ? 0 : padding);
     }
-    if (!line.failure.empty()) paint(line.failure, lookOf(Tone::bad));
+    if (!line.failure.empty()) {
+      out_.append(owed, ' ');
+      paint(line.failure, lookOf(Tone::bad));
+    }
     out_ += '\n';
   }
 
@@ -131,7 +148,7 @@ class Table : public TextLayout {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       if (!cutToWidths_ || columns_[column].field->type != Type::text) measure(column);
     }
-    if (!std::exchange(fitted_, true) && !report_.columnsChosen) fit();
+    if (!std::exchange(fitted_, true) && !report_.keepWhole) fit();
     for (const Line& line : lines_) write(line);
     lines_.clear();
   }

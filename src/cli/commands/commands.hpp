@@ -5,7 +5,7 @@
 namespace cuquery {
 
 extern const Command listCommand, showCommand, attrCommand, ccCommand, checkCommand, peersCommand, doctorCommand,
-    snapshotCommand, diffCommand, devicequeryCommand;
+    kernelCommand, compatCommand, snapshotCommand, diffCommand, devicequeryCommand;
 
 /// The fields of the rows that check and diff print.
 const FieldList& conditionFields();

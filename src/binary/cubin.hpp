@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "binary/elf_file.hpp"
+#include "binary/kernel_info.hpp"
+
+namespace cuquery {
+
+bool isCubin(const ElfFile& elf);
+
+/// What a fatbin's entry header would say of a bare cubin.
+Image describeCubin(ElfFile& elf, const Bytes& file);
+
+/// With the values that the driver would give, not the raw sizes of sections.
+std::vector<KernelInfo> kernelsInCubin(const Bytes& cubin);
+
+}  // namespace cuquery

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "binary/module.hpp"
+
+namespace cuquery {
+
+/// What code is asked to run on.
+struct Platform {
+  ComputeCapability gpu;
+  std::optional<Version> cuda = {};  ///< What the driver supports; taken to be new enough if unknown.
+
+  auto operator<=>(const Platform&) const = default;
+};
+
+/// Better is greater.
+enum class Fit { none, uncertain, jit, native };
+
+/// The image that the driver would pick from a module.
+struct Pick {
+  Fit fit = Fit::none;
+  const Image* image = nullptr;  ///< With `Fit::none`, one that only a newer driver could run, if there is any.
+  std::string obstacle = {};     ///< Why that image does not, or may not, run.
+};
+
+Pick pickImage(const Module& module, const Platform& platform);
+
+/// The first CUDA release whose driver reads this version of PTX.
+Version firstCudaForPtx(Version ptx);
+
+}  // namespace cuquery

@@ -1,0 +1,60 @@
+#include "cuquery/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "binary/fit.hpp"
+#include "binary/kernel_fields.hpp"
+#include "binary/parallel.hpp"
+#include "core/table.hpp"
+
+namespace cuquery {
+
+namespace {
+
+bool isCoveredPtx(const Image& ptx, const Module& module) {
+  return ptx.kind == CodeKind::ptx && std::ranges::any_of(module.images, [&](const Image& image) {
+           return image.kind == CodeKind::cubin && image.isReadable() &&
+                  image.target.capability >= ptx.target.capability;
+         });
+}
+
+}  // namespace
+
+bool forEachKernel(const std::string& path, const KernelQuery& query, const std::function<void(Record)>& visit) {
+  for (const Field* field : query.fields) {
+    if (std::ranges::count(kernelFields(), field) == 0)
+      throw Error(Status::badInput, fmt::format("{} is not a field of a kernel", field->name));
+  }
+  const std::vector<Module> modules = modulesInFile(path);
+  std::vector<std::pair<const Module*, const Image*>> wanted;
+  for (const Module& module : modules) {
+    const Image* picked = query.gpu ? pickImage(module, {*query.gpu}).image : nullptr;
+    for (const Image& image : module.images) {
+      const bool isWanted = query.gpu ? &image == picked : query.withCoveredPtx || !isCoveredPtx(image, module);
+      if (isWanted && image.isReadable()) wanted.emplace_back(&module, &image);
+    }
+  }
+  constexpr std::uint64_t worthThreads = 1 << 20;
+  std::uint64_t total = 0;
+  for (const auto& entry : wanted) total += entry.second->size;
+
+  const auto rowsOf = [&](std::size_t i) {
+    const auto [module, image] = wanted[i];
+    std::vector<Record> rows;
+    for (const KernelInfo& kernel : aboutFile(path, [code = image] { return kernelsIn(*code); })) {
+      rows.push_back(
+          recordOf(KernelRow{path, *module, *image, kernel, query.gpu.value_or(image->target.capability), query.launch},
+                   query.fields));
+    }
+    return rows;
+  };
+  inParallel(wanted.size(), total > worthThreads, rowsOf, [&](std::size_t i, std::vector<Record> rows) {
+    for (Record& row : rows) visit(std::move(row));
+    if (query.onProgress) query.onProgress(static_cast<double>(i + 1) / static_cast<double>(wanted.size()));
+  });
+  return !modules.empty();
+}
+
+}  // namespace cuquery

@@ -1,0 +1,174 @@
+#include "binary/kernel_fields.hpp"
+
+#include <algorithm>
+
+#include "binary/demangle.hpp"
+#include "core/names.hpp"
+#include "core/table.hpp"
+
+namespace cuquery {
+namespace {
+
+bool isCompiled(const KernelRow& row) { return row.kernel.attributes[functionAttribute::registers].has_value(); }
+
+template <int Attribute>
+Value attribute(const KernelRow& row) {
+  return valueOr(row.kernel.attributes[Attribute], isCompiled(row) ? "not recorded" : row.whyNoFigures);
+}
+
+template <Value (*Read)(const Occupancy&)>
+Value ofOccupancy(const KernelRow& row) {
+  if (!isCompiled(row)) return Unavailable{std::string(row.whyNoFigures)};
+  if (!row.occupancy) row.occupancy = occupancyOf(row.kernel, row.gpu, row.launch);
+  const auto* occupancy = std::get_if<Occupancy>(&*row.occupancy);
+  return occupancy != nullptr ? Read(*occupancy) : std::get<Unavailable>(*row.occupancy);
+}
+
+Value bestBlockSize(const Occupancy& occupancy) { return occupancy.bestBlockSize; }
+Value blockSize(const Occupancy& occupancy) { return occupancy.blockSize; }
+Value blocks(const Occupancy& occupancy) { return occupancy.blocks; }
+Value share(const Occupancy& occupancy) { return occupancy.share(); }
+Value limits(const Occupancy& occupancy) { return valueOr(occupancy.limits, "the driver does not say"); }
+
+template <int KernelInfo::*Member>
+Value recordedInCubin(const KernelRow& row) {
+  return row.image.kind == CodeKind::cubin ? Value(row.kernel.*Member) : Unavailable{"read only from machine code"};
+}
+
+std::string_view baseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view withoutNamespaces(std::string_view name) {
+  const std::size_t last = name.substr(0, name.find('<')).rfind("::");
+  return last == std::string_view::npos ? name : name.substr(last + 2);
+}
+
+/// The first that applies: where warps are a limit, relieving the others gains nothing.
+std::string_view chiefLimit(std::string_view names) {
+  if (names.starts_with("registers")) return "regs";
+  return names.starts_with("launch") ? "bounds" : names.substr(0, std::max<std::size_t>(names.find_first_of("- "), 1));
+}
+
+constexpr Choice limitingFactors[] = {{0x01, "warps"},
+                                      {0x02, "registers"},
+                                      {0x04, "shared-memory"},
+                                      {0x08, "blocks"},
+                                      {0x10, "barriers"},
+                                      {0x20, "virtual-resources"},
+                                      {limitedByLaunchBounds, "launch-bounds"}};
+constexpr Choice clusterPolicies[] = {{0, "default"}, {1, "spread"}, {2, "load-balancing"}};
+constexpr std::string_view code = "Code", resources = "Resources", occupied = "Occupancy", clusters = "Clusters";
+
+using enum Shown;
+using enum Type;
+
+// clang-format off
+constexpr Column<KernelRow> columns[] = {
+    {{.name = "file", .label = "File", .help = "The file that holds the kernel.", .group = code, .type = text,
+      .shown = summary, .abbreviate = baseName}, [](const KernelRow& row) -> Value { return row.file; }},
+    {{.name = "module", .label = "Module", .help = "Its archive member or source file, or its offset in the file.",
+      .group = code, .type = text}, [](const KernelRow& row) -> Value { return row.module.name; }},
+    {{.name = "name", .label = "Linked name", .help = "The name as linked, mangled for C++.", .group = code,
+      .type = text, .shown = summary}, [](const KernelRow& row) -> Value { return row.kernel.name; }},
+    {{.name = "demangledName", .label = "Demangled name", .help = "The name as C++ spells it.", .group = code,
+      .type = text, .shown = summary},
+     [](const KernelRow& row) { return valueOr(demangled(row.kernel.name), "too long or unusual to demangle"); }},
+    {{.name = "shortName", .label = "Kernel", .heading = "KERNEL",
+      .help = "The demangled name without its signature and its deepest template arguments.", .group = code,
+      .type = text, .shown = title, .abbreviate = withoutNamespaces},
+     [](const KernelRow& row) -> Value { return shortKernelName(row.kernel.name); }},
+    {{.name = "target", .label = "Target", .help = "sm_90 for machine code, compute_90 for PTX.", .group = code,
+      .type = text, .shown = summary}, [](const KernelRow& row) -> Value { return row.image.targetName(); }},
+    {{.name = "relocatable", .label = "Before device link",
+      .help = "The figures are provisional: the device link can change them.", .group = code, .type = flag,
+      .shown = summary}, [](const KernelRow& row) -> Value { return row.kernel.relocatable; }},
+    {{.name = "ptxVersion", .attribute = 5, .label = "Virtual architecture",
+      .help = "The compute_ target that it was compiled from, as 10 * major + minor.", .group = code},
+     attribute<5>},
+    {{.name = "binaryVersion", .attribute = 6, .label = "Real architecture",
+      .help = "The sm_ target that it was compiled for, as 10 * major + minor.", .group = code}, attribute<6>},
+
+    {{.name = "numRegs", .aliases = "regs registers", .attribute = 4, .label = "Registers per thread",
+      .heading = "REGS", .help = "Registers that each thread uses.", .group = resources, .shown = summary},
+     attribute<4>},
+    {{.name = "sharedSizeBytes", .aliases = "shared", .attribute = 1, .label = "Static shared memory",
+      .heading = "SHARED", .help = "Static shared memory of each block, without the driver's reserve.",
+      .group = resources, .unit = Unit::bytes, .shown = summary}, attribute<1>},
+    {{.name = "localSizeBytes", .aliases = "local", .attribute = 3, .label = "Local memory per thread",
+      .heading = "LOCAL", .help = "Stack and spills of each thread; with recursion, only the first frame.",
+      .group = resources, .unit = Unit::bytes, .shown = summary}, attribute<3>},
+    {{.name = "constSizeBytes", .attribute = 2, .label = "Constant memory",
+      .help = "The __constant__ data of the whole module.", .group = resources, .unit = Unit::bytes,
+      .shown = summary}, attribute<2>},
+    {{.name = "maxThreadsPerBlock", .attribute = 0, .label = "Threads per block, at most",
+      .help = "The largest block that its registers and launch bounds allow.", .group = resources,
+      .shown = summary}, attribute<0>},
+    {{.name = "maxDynamicSharedSizeBytes", .attribute = 8, .label = "Dynamic shared, at most",
+      .help = "Dynamic shared memory that a launch may ask for without opting in.", .group = resources,
+      .unit = Unit::bytes, .shown = summary}, attribute<8>},
+    {{.name = "preferredShmemCarveout", .aliases = "PREFERRED_SHARED_MEMORY_CARVEOUT", .attribute = 9,
+      .label = "Preferred carve-out", .help = "The percentage of L1 wanted as shared memory; -1 until it is set.",
+      .group = resources, .mayBeNegative = true}, attribute<9>},
+    {{.name = "cacheModeCA", .attribute = 7, .label = "Caches loads in L1",
+      .help = "It was built with -dlcm=ca, for a GPU on which that matters.", .group = resources, .type = flag},
+     attribute<7>},
+    {{.name = "barriers", .label = "Barriers", .help = "Block barriers that it uses.", .group = resources},
+     recordedInCubin<&KernelInfo::barriers>},
+    {{.name = "virtualResources", .label = "Virtual resources",
+      .help = "Its claim on tensor memory, which limits resident blocks.", .group = resources},
+     recordedInCubin<&KernelInfo::virtualResources>},
+    {{.name = "requiredBlockSize", .label = "Required block size",
+      .help = "The only block size that it can be launched with, or 0.", .group = resources},
+     recordedInCubin<&KernelInfo::requiredThreads>},
+
+    {{.name = "clusterDimMustBeSet", .aliases = "CLUSTER_SIZE_MUST_BE_SET", .attribute = 10, .label = "Needs a cluster",
+      .help = "It can be launched only as a cluster.", .group = clusters, .type = flag}, attribute<10>},
+    {{.name = "requiredClusterWidth", .attribute = 11, .label = "Cluster width",
+      .help = "The cluster's width in blocks, or 0 if the launch decides.", .group = clusters}, attribute<11>},
+    {{.name = "requiredClusterHeight", .attribute = 12, .label = "Cluster height",
+      .help = "The cluster's height in blocks, or 0.", .group = clusters}, attribute<12>},
+    {{.name = "requiredClusterDepth", .attribute = 13, .label = "Cluster depth",
+      .help = "The cluster's depth in blocks, or 0.", .group = clusters}, attribute<13>},
+    {{.name = "nonPortableClusterSizeAllowed", .attribute = 14, .label = "Non-portable sizes",
+      .help = "Clusters may be larger than every GPU allows; false until it is set.", .group = clusters,
+      .type = flag}, attribute<14>},
+    {{.name = "clusterSchedulingPolicyPreference", .attribute = 15, .label = "Scheduling policy",
+      .help = "How a cluster's blocks are spread; default until it is set.", .group = clusters, .type = choice,
+      .choices = clusterPolicies}, attribute<15>},
+
+    {{.name = "bestBlockSize", .label = "Best block size",
+      .help = "The largest block size that gives the highest occupancy; 0 if none fits.", .group = occupied,
+      .shown = summary}, ofOccupancy<bestBlockSize>},
+    {{.name = "blockSize", .label = "Block size", .heading = "BLOCK",
+      .help = "The size that the next fields are for: the best, or that of --block-size.", .group = occupied,
+      .shown = summary}, ofOccupancy<blockSize>},
+    {{.name = "blocksPerMultiProcessor", .label = "Blocks per SM", .heading = "BLOCKS/SM",
+      .help = "Blocks that are resident at once, leaving clusters aside.", .group = occupied, .shown = summary},
+     ofOccupancy<blocks>},
+    {{.name = "occupancy", .label = "Occupancy", .heading = "OCC",
+      .help = "The share of a multiprocessor's warps that are in use.", .group = occupied, .type = real,
+      .unit = Unit::fraction, .shown = summary}, ofOccupancy<share>},
+    {{.name = "limitedBy", .label = "Limited by", .heading = "LIMIT", .help = "What keeps more blocks from fitting.",
+      .group = occupied, .type = mask, .choices = limitingFactors, .shown = summary, .abbreviate = chiefLimit},
+     ofOccupancy<limits>},
+};
+// clang-format on
+static_assert(namesAreDistinct(columns));
+
+}  // namespace
+
+const FieldList& kernelFields() {
+  static const FieldList fields = fieldsOf(columns);
+  return fields;
+}
+
+const Field& kernelField(std::string_view name) {
+  const std::string plain = folded(trimmed(name));
+  std::string_view rest = plain;
+  const bool prefixed = consume(rest, "cufuncattribute") || consume(rest, "cudafuncattribute");
+  if (const auto number = parseNatural(trimmed(name))) {
+    if (const Field* field = findAttribute(kernelFields(), *number)) return *field;
+  }
+  return fieldNamed(kernelFields(), prefixed ? rest : trimmed(name), "'cuquery kernel --list' shows the fields.");
+}
+
+}  // namespace cuquery

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "binary/bytes.hpp"
+#include "core/target.hpp"
+#include "core/version.hpp"
+
+namespace cuquery {
+
+enum class CodeKind { cubin, ptx, ltoIr, unknown };
+enum class Packing { none, lz4, zstd, obfuscated };
+
+/// Code for one target.
+struct Image {
+  CodeKind kind = CodeKind::unknown;
+  Target target = {};
+  Version version = {};  ///< Of the PTX language; for a cubin the minor part is the ELF ABI.
+  Packing packing = Packing::none;
+  Bytes stored{};
+  std::uint64_t size = 0;  ///< Unpacked.
+
+  /// `sm_90a`, `compute_80`, `lto_90`.
+  [[nodiscard]] std::string targetName() const;
+
+  [[nodiscard]] bool isReadable() const {
+    return (kind == CodeKind::cubin || kind == CodeKind::ptx) && packing != Packing::obfuscated;
+  }
+};
+
+/// What the driver loads as one: a fatbin container, or a bare cubin or PTX file. It picks one image of each.
+struct Module {
+  Bytes whole{};
+  std::string name = {};  ///< Its archive member or source file, or else its place in the file.
+  std::vector<Image> images = {};
+  bool awaitsLink = false;  ///< Its device functions matter even if it has no kernel.
+};
+
+/// Reads only headers. `path` leads to the members of a thin archive. Nothing if the file is of no known kind.
+std::optional<std::vector<Module>> findModules(const Bytes& file, const std::string& path);
+
+/// The modules of a file that a user named. Throws an error that names it.
+std::vector<Module> modulesInFile(const std::string& path);
+
+/// Whether a file met in a directory is worth opening as device code.
+bool mayHoldDeviceCode(const std::string& path);
+
+/// Runs `work`, and puts the path before the message of what it throws.
+template <class Work>
+auto aboutFile(const std::string& path, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(error.status, path + ": " + error.what(), error.hint, error.driverError);
+  }
+}
+
+}  // namespace cuquery

@@ -1,0 +1,89 @@
+#include "binary/unpack.hpp"
+
+#include <fmt/format.h>
+#include <lz4.h>
+#include <sys/mman.h>
+#include <zstd.h>
+
+#include <condition_variable>
+#include <mutex>
+
+#include "binary/limits.hpp"
+
+namespace cuquery {
+namespace {
+
+constexpr std::uint64_t largestReusedBuffer = 4 << 20;
+constexpr std::uint64_t budgetForLargeBuffers = 256 << 20;
+
+/// Room for one large image, counted against a budget that all threads share. One image alone may exceed it.
+class LargeBuffer {
+ public:
+  explicit LargeBuffer(std::uint64_t size) : size_(size) {
+    std::unique_lock lock(mutex);
+    freed.wait(lock, [&] { return inUse == 0 || inUse + size <= budgetForLargeBuffers; });
+    memory_ = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory_ == MAP_FAILED) throw std::bad_alloc();
+    // Faulting in small pages takes as long as decompressing.
+    madvise(memory_, size, MADV_HUGEPAGE);
+    inUse += size;
+  }
+  LargeBuffer(const LargeBuffer&) = delete;
+  LargeBuffer& operator=(const LargeBuffer&) = delete;
+
+  ~LargeBuffer() {
+    munmap(memory_, size_);
+    const std::lock_guard lock(mutex);
+    inUse -= size_;
+    freed.notify_all();
+  }
+
+  [[nodiscard]] char* data() const { return static_cast<char*>(memory_); }
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::condition_variable freed;
+  static inline std::uint64_t inUse = 0;
+
+  std::uint64_t size_;
+  void* memory_;
+};
+
+void decompress(Packing packing, std::string_view packed, char* out, std::uint64_t size) {
+  if (packing == Packing::lz4) {
+    if (LZ4_decompress_safe(packed.data(), out, static_cast<int>(packed.size()), static_cast<int>(size)) ==
+        static_cast<int>(size))
+      return;
+    throw corrupt("an LZ4 entry does not decompress to its stated size");
+  }
+  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  if (ZSTD_decompressDCtx(context.get(), out, size, packed.data(), packed.size()) == size) return;
+  throw corrupt("a zstd entry does not decompress to its stated size");
+}
+
+}  // namespace
+
+void withUnpacked(const Image& image, const std::function<void(const Bytes&)>& use) {
+  if (std::max(image.size, image.stored.size()) > largestImage) {
+    throw Error(Status::badInput, fmt::format("its code for {} is larger than the limit of {} MiB", image.targetName(),
+                                              largestImage >> 20));
+  }
+  if (image.packing == Packing::none) return use(image.stored);
+
+  thread_local std::string reusedInput;
+  thread_local std::string reusedOutput;
+  std::string ownInput;
+  std::optional<LargeBuffer> ownOutput;
+  if (image.size > largestReusedBuffer) {
+    ownOutput.emplace(image.size);
+  } else if (reusedOutput.size() < image.size) {
+    reusedOutput.resize(image.size);
+  }
+  char* out = ownOutput ? ownOutput->data() : reusedOutput.data();
+  decompress(image.packing, image.stored.view(image.stored.size() > largestReusedBuffer ? ownInput : reusedInput), out,
+             image.size);
+  use(Bytes({out, image.size}));
+}
+
+}  // namespace cuquery

@@ -1,0 +1,134 @@
+#include "cuquery/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "binary/module.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/field_list.hpp"
+#include "cli/input_files.hpp"
+#include "cli/kernel_report.hpp"
+#include "cli/loaded_kernels.hpp"
+#include "cli/platforms.hpp"
+#include "cli/terminal.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+
+namespace cuquery {
+namespace {
+
+constexpr Option files{.value = "FILE...",
+                       .help = "Cubins, fatbins, PTX, objects, libraries, executables, or directories of them",
+                       .completes = Completes::files};
+constexpr Option list{.name = "--list", .help = "List the fields"};
+constexpr Option all{.name = "--all",
+                     .shortName = "-a",
+                     .help = "Keep PTX that has machine code beside it, which the table and --require leave out"};
+constexpr Option load{.name = "--load",
+                      .help = "Load the code on a GPU and ask the driver, which gives figures for PTX too"};
+constexpr Option blockSize{
+    .name = "--block-size", .value = "N", .help = "Work out occupancy for this block size instead of the best"};
+constexpr Option dynamicShared{
+    .name = "--dynamic-shared", .value = "BYTES", .help = "Dynamic shared memory of each block, such as 8192 or 8KiB"};
+constexpr Option optIn{.name = "--opt-in",
+                       .help = "Assume that the program opts in to more than 48 KiB of shared memory"};
+constexpr Option require{.name = "--require",
+                         .value = "CONDITION",
+                         .help = "Exit 1 unless there are kernels and all meet this condition",
+                         .completes = Completes::fields,
+                         .repeats = true};
+constexpr Option sort{
+    .name = "--sort", .value = "FIELD", .help = "Order by this field, ascending", .completes = Completes::fields};
+constexpr Option reverse{.name = "--reverse", .help = "Sort in descending order"};
+
+Launch launchOf(const Arguments& arguments) {
+  constexpr int largestBlock = 1024;
+  constexpr long double largestShared = 1 << 20;
+  Launch launch{.optIn = arguments.has(optIn)};
+  if (const auto size = arguments.number(blockSize, 1, largestBlock)) launch.blockSize = static_cast<int>(*size);
+  const long double bytes =
+      parseQuantity(arguments.value(dynamicShared).value_or("0"), Unit::bytes, BareNumber::accepted);
+  if (bytes < 0 || bytes > largestShared) throw usageError("--dynamic-shared takes from 0 to 1 MiB");
+  launch.dynamicSharedBytes = static_cast<int>(bytes);
+  return launch;
+}
+
+/// Nothing means every target, and no driver.
+std::optional<ComputeCapability> chosenGpu(Session& session) {
+  const Arguments& arguments = session.arguments;
+  if (arguments.has(load) ||
+      !(arguments.has(option::capability) || arguments.has(option::device) || arguments.has(option::from)))
+    return std::nullopt;
+  std::set<ComputeCapability> capabilities;
+  for (const AskedGpu& gpu : askedGpus(session)) capabilities.insert(gpu.platform.gpu);
+  if (capabilities.size() > 1)
+    throw usageError("kernel answers for one kind of GPU at a time", "Choose one with -d or --cc.");
+  return *capabilities.begin();
+}
+
+void run(Session& session) {
+  const Arguments& arguments = session.arguments;
+  arguments.forbid(list, {&files});
+  arguments.forbid(load, {&option::capability, &option::from});
+  if (arguments.has(list)) return printFieldList(session, kernelFields());
+  const std::vector<std::string>& paths = arguments.values(files);
+  if (paths.empty()) throw usageError("kernel needs a file", "For example: cuquery kernel ./app");
+  if (arguments.has(reverse) && !arguments.has(sort)) throw usageError("--reverse needs --sort");
+
+  const auto sortName = arguments.value(sort);
+  KernelReport report(session, {.filters = parseConditions(arguments.values(option::where), kernelField),
+                                .requirements = parseConditions(arguments.values(require), kernelField),
+                                .sortBy = sortName ? &kernelField(*sortName) : nullptr,
+                                .descending = arguments.has(reverse),
+                                .severalFiles = paths.size() > 1 || isDirectory(paths.front()),
+                                .everything = arguments.has(all),
+                                .launch = launchOf(arguments),
+                                .gpu = chosenGpu(session)});
+  KernelQuery query = report.query();
+  const auto add = [&](Record kernel) { report.add(std::move(kernel)); };
+  if (arguments.has(load)) {
+    std::vector<std::string> binaries;
+    forEachBinary(session, paths, [&](const std::string& path) {
+      const bool holdsCode = !modulesInFile(path).empty();
+      if (holdsCode) binaries.push_back(path);
+      return holdsCode;
+    });
+    forEachLoadedKernel(session, binaries, query, add);
+  } else {
+    StatusLine status(std::chrono::seconds(1));
+    forEachBinary(session, paths, [&](const std::string& path) {
+      query.onProgress = [&](double share) {
+        if (status.isDue()) status.show(fmt::format("cuquery: {:.0f}% of {}", 100 * share, path));
+      };
+      return forEachKernel(path, query, add);
+    });
+  }
+  report.finish();
+}
+
+constexpr const Option* options[] = {&option::capability, &load,          &option::where, &require, &sort, &reverse,
+                                     &blockSize,          &dynamicShared, &optIn,         &all,     &list};
+constexpr Example examples[] = {
+    {"cuquery kernel app --cc 9.0 --sort numRegs", "The code that an H100 would run, by registers"},
+    {"cuquery kernel app --where 'localSizeBytes>0'", "The kernels that spill or use a stack"},
+    {"cuquery kernel app --where 'name~scale' --require 'numRegs<=64'", "A budget for CI"},
+};
+
+}  // namespace
+
+constexpr Command kernelCommand{
+    .name = "kernel",
+    .summary = "Registers, memory and occupancy of compiled kernels",
+    .description =
+        "It needs no driver. --cc, -d or --from keeps only the code that such a GPU would pick. "
+        "A single kernel also gets a chart of occupancy against block size. It exits 1 if no kernel is left.",
+    .operands = &files,
+    .options = options,
+    .fields = kernelFields,
+    .examples = examples,
+    .run = run,
+};
+
+}  // namespace cuquery

@@ -1,0 +1,49 @@
+#include "cli/platforms.hpp"
+
+#include "cli/machines.hpp"
+#include "core/text.hpp"
+#include "query/field_table.hpp"
+
+namespace cuquery {
+namespace {
+
+std::vector<AskedGpu> namedGpus(const std::vector<std::string>& lists) {
+  std::vector<AskedGpu> gpus;
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split(list, ",; ")) {
+      // A capability that the table lacks is a fair question here: will PTX carry this program to the next GPU?
+      const auto target = Target::parse(name);
+      for (const Target& each : target ? std::vector{*target} : parseKnownTargets(name))
+        gpus.push_back({{each.capability}});
+    }
+  }
+  if (gpus.empty()) throw usageError("--cc names no compute capability");
+  return gpus;
+}
+
+}  // namespace
+
+std::vector<AskedGpu> askedGpus(Session& session) {
+  const Arguments& arguments = session.arguments;
+  arguments.forbid(option::capability, {&option::device, &option::from});
+  if (arguments.has(option::capability)) return namedGpus(arguments.values(option::capability));
+
+  Machines machines(session, {.fields = fieldsNamed(tableField, {"computeCapability", "cudaDriverVersion"}),
+                              .selection = selectionOf(session),
+                              .mayUseRemembered = true});
+  std::vector<AskedGpu> gpus;
+  while (const auto machine = machines.nextReported()) {
+    const auto cuda = machine->host.get<std::int64_t>("cudaDriverVersion");
+    for (const Record& device : machine->devices) {
+      if (device.error) continue;
+      gpus.push_back({{ComputeCapability::parse(device.at("computeCapability").as<std::string>()),
+                       cuda ? std::optional(Version::fromCuda(*cuda)) : std::nullopt},
+                      device.get<std::int64_t>("index"),
+                      machines.isCluster() ? std::optional(Machines::nameOf(*machine)) : std::nullopt});
+    }
+  }
+  if (gpus.empty()) throw Error(session.status(), "no GPU answered");
+  return gpus;
+}
+
+}  // namespace cuquery
