@@ -27,8 +27,9 @@ function(cuquery_configure target)
   target_compile_definitions(${target} PRIVATE FMT_HEADER_ONLY CUQUERY_VERSION="${cuquery_VERSION}")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> # GCC cannot follow a moved std::variant.
-    -ffunction-sections -fdata-sections -fno-semantic-interposition "-ffile-prefix-map=${cuquery_SOURCE_DIR}=.")
+    # GCC raises false alarms inside std::variant and std::string.
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>"
+    -ftree-vectorize -ffunction-sections -fdata-sections -fno-semantic-interposition "-ffile-prefix-map=${cuquery_SOURCE_DIR}=.")
 endfunction()
 
 file(GLOB library_sources CONFIGURE_DEPENDS
@@ -57,11 +58,23 @@ if(CUQUERY_CLI)
   target_link_libraries(cuquery_program PRIVATE cuquery_commands)
   target_link_options(cuquery_program PRIVATE -Wl,--gc-sections -Wl,--as-needed)
   if(CUQUERY_STATIC_RUNTIME)
-    target_link_options(cuquery_program PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
+    target_link_options(cuquery_program PRIVATE -static-libstdc++ -static-libgcc)
   endif()
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
+
 if(CUQUERY_TESTS)
+  file(GLOB generator_sources CONFIGURE_DEPENDS src/cli/generate/*.cpp)
+  add_executable(cuquery_generator ${generator_sources})
+  cuquery_configure(cuquery_generator)
+  target_compile_options(cuquery_generator PRIVATE -O0 -U_FORTIFY_SOURCE)
+  target_link_libraries(cuquery_generator PRIVATE cuquery_commands)
+  add_custom_target(generate COMMAND cuquery_generator "${PROJECT_SOURCE_DIR}"
+    COMMENT "Writing the completions, the man page, the references and the schema")
+
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -13,3 +13,51 @@ function(add_fake_library name file_name)
 endfunction()
 add_fake_library(cuda cuda)
 add_fake_library(nvml nvidia-ml)
+
+# Tests call cuquery through the shell, so a cross build needs its emulator in between.
+string(JOIN " " emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/emulator" "${emulator}")
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+if(emulator)
+  file(GENERATE OUTPUT bin/cuquery FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+    CONTENT "#!/bin/sh\nexec ${emulator} -0 \"$0\" \"$<TARGET_FILE:cuquery_program>\" \"$@\"\n")
+else()
+  file(CREATE_LINK ../../cuquery "${CMAKE_CURRENT_BINARY_DIR}/bin/cuquery" SYMBOLIC)
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support OBJECT ${support_sources})
+cuquery_configure(test_support)
+target_include_directories(test_support PUBLIC .)
+# Test code spends its time waiting for cuquery, so optimising it would only slow the build.
+target_compile_options(test_support PUBLIC -O0 -U_FORTIFY_SOURCE)
+
+function(add_doctest name program)
+  add_test(NAME ${name} COMMAND ${program} ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  # A skip must not hide a failure, nor a filter that matches nothing pass.
+  set_tests_properties(${name} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "SKIPPED:.*Status: SUCCESS" FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endfunction()
+
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" unit/*.cpp cli/*.cpp)
+add_executable(cuquery_tests ${test_sources})
+cuquery_configure(cuquery_tests)
+target_precompile_headers(cuquery_tests PRIVATE <doctest/doctest.h> <nlohmann/json.hpp> <fmt/format.h>)
+target_compile_definitions(cuquery_tests PRIVATE CUQUERY_CUDA_INCLUDE="${CUQUERY_CUDA_INCLUDE}")
+target_link_libraries(cuquery_tests PRIVATE test_support cuquery_commands)
+foreach(source IN LISTS test_sources)
+  string(REGEX REPLACE "(.*)/(.*)\\.cpp" "\\1.\\2" name ${source})
+  add_doctest(${name} cuquery_tests "--source-file=*tests/${source}")
+endforeach()
+
+add_subdirectory(gpu)
+
+# Compiled in every build, so that it cannot rot; scripts/fuzz gives the flags that make it a program.
+add_library(fuzz_targets OBJECT fuzz/targets.cpp)
+cuquery_configure(fuzz_targets)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(cuquery_fuzzer)
+  target_link_libraries(cuquery_fuzzer PRIVATE fuzz_targets cuquery)
+  # Debian's libFuzzer is built against libstdc++; the static one has the demangler that can be stopped.
+  target_link_options(cuquery_fuzzer PRIVATE -fsanitize=fuzzer -static-libstdc++)
+endif()

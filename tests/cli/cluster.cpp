@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include "support/sandbox.hpp"
+
+namespace {
+
+/// Saves `hosts/NAME.json` from the fake driver, changed by a jq filter.
+void addHost(Sandbox& box, const std::string& name, const std::string& filter = ".",
+             const std::string& variables = "") {
+  box.output(
+      fmt::format("mkdir -p hosts; {{ {} cuquery snapshot || :; }} | jq '.host.hostname = \"{}\" | {}' >hosts/{}.json",
+                  variables, name, filter, name));
+}
+
+}  // namespace
+
+TEST_CASE("several files, a directory and a stream are the same cluster") {
+  Sandbox box;
+  addHost(box, "a");
+  addHost(box, "b", ".", "FAKE_MACHINE=$DATA/machines/8.6-rtx-3090-x2.json");
+  const std::string rows = box.output("cuquery list --from hosts --csv");
+  CHECK(rows.starts_with("hostname,index,"));
+  CHECK(linesOf(rows).at(3).starts_with("b,1,"));
+  for (const char* command :
+       {"cuquery list --csv --from hosts/*.json", "cuquery --from hosts/a.json --from hosts/b.json list --csv",
+        "cat hosts/* | cuquery list --csv --from -"}) {
+    CHECK(box.output(command) == rows);
+  }
+  CHECK(box.output("cuquery cc --from hosts --as cmake") == "86;90\n");
+  CHECK(box.json("cuquery list --from hosts --json")["devices"][2]["cudaDriverVersion"] ==
+        box.json("cat hosts/b.json")["host"]["cudaDriverVersion"]);
+  CHECK(box.run("cuquery compat --from hosts $KERNELS/kernels.sm_90.cubin -o hostname,index,verdict --csv --no-header")
+            .out == "a,0,native\r\nb,0,no\r\nb,1,no\r\n");
+  CHECK(box.status("cuquery peers --from hosts") == 2);
+}
+
+TEST_CASE("each host must pass check") {
+  Sandbox box("8.6-rtx-3090-x2");
+  addHost(box, "a");
+  addHost(box, "b", ".devices[1].totalGlobalMem = 1");
+  CHECK(box.status("cuquery check --from hosts --any 'memory>20GiB'") == 0);
+  const Run small = box.run("cuquery check --from hosts --at-least 2 'memory>20GiB'");
+  CHECK(small.status == 1);
+  CHECK(small.out == Has{"1 of 2 hosts passed; failed: b"});
+
+  addHost(box, "c", ".", "FAKE_FAULTS=cuInit=803");
+  const Run broken = box.run("cuquery check --from hosts 'cc>=8'");
+  CHECK(broken.status == 4);
+  CHECK(broken.err == Has{"c: cuInit returned 803"});
+  CHECK(box.run("cuquery list --from hosts").out == Has{"cuInit returned 803"});
+  CHECK(box.run("cuquery cc --from hosts --fallback 8.0").out == "");
+
+  box.write("hosts/d.json", "");
+  const Run empty = box.run("cuquery check --from hosts 'cc>=8' --json");
+  CHECK(empty.status == 2);
+  CHECK(empty.err == Has{"hosts/d.json"});
+  CHECK_FALSE(empty.json().contains("conditions"));
+}
+
+TEST_CASE("a long listing streams, and stays valid JSON if a late snapshot is bad") {
+  Sandbox box;
+  const Run run = box.run(
+      "cuquery snapshot >a.json; { for i in {1..100}; do cat a.json; done; echo '{'; } | cuquery list --json --from -");
+  CHECK(run.status == 2);
+  CHECK(run.json()["devices"].size() == 100);
+  CHECK(run.json()["error"]["message"].get<std::string>() == Has{"snapshot 101"});
+}
+
+TEST_CASE("diff leaves out identity and readings unless asked") {
+  Sandbox box;
+  addHost(box, "a");
+  addHost(box, "b", ".devices[0] += {uuid: \"GPU-1\", temperature: 90, freeMem: 1, pciBusID: 9}");
+  CHECK(box.output("cuquery diff hosts/a.json hosts/b.json") == "No differences among 2 hosts.\n");
+  CHECK(box.status("cuquery diff hosts/b.json") == 0);
+  CHECK(box.status("cuquery diff hosts --all") == 1);
+  CHECK(box.run("cuquery diff hosts -o temperature --csv").out ==
+        "hosts,devices,field,expected,actual\r\nb,0,temperature,41,90\r\n");
+  const Run changed = box.run("FAKE_MACHINE=$DATA/machines/h200.json cuquery diff hosts/a.json | tr -s ' '");
+  CHECK(changed.status == 1);
+  CHECK(changed.out == Has{"this machine 0 totalGlobalMem 79.2 GiB 140 GiB"});
+}
+
+TEST_CASE("diff groups identical hosts and shows the odd ones out") {
+  Sandbox box("8.0-a100-sxm4-80gb-x4");
+  addHost(box, "a", ".devices[].ECCEnabled = false");
+  for (const char* usual : {"b", "c", "d"}) addHost(box, usual);
+  addHost(box, "e", ".devices[].ECCEnabled = false");
+  addHost(box, "f", "del(.devices[3]) | .host.deviceCount = 3");
+  const Run run = box.run("cuquery diff hosts --json");
+  CHECK(run.status == 1);
+  CHECK(run.json()["reference"] == Json{"b", "c", "d"});
+  CHECK(run.json()["differences"] == Json::parse(R"([
+      {"hosts": ["a", "e"], "devices": [0, 1, 2, 3], "field": "ECCEnabled", "expected": "true", "actual": "false"},
+      {"hosts": ["f"], "devices": [], "field": "deviceCount", "expected": "4", "actual": "3"},
+      {"hosts": ["f"], "devices": [3], "field": "error", "expected": "none", "actual": "no such GPU"}])"));
+  addHost(box, "g", ".", "FAKE_FAULTS=cuInit=803");
+  CHECK(box.run("cuquery diff hosts").out == Has{"cuInit returned 803"});
+  CHECK(box.status("cuquery diff hosts/g.json hosts/g.json") == 4);
+}

@@ -1,0 +1,90 @@
+#include <filesystem>
+
+#include "cli/command.hpp"
+#include "support/binaries.hpp"
+#include "support/sandbox.hpp"
+
+namespace {
+
+/// The files that examples speak of.
+void furnish(Sandbox& box) {
+  const std::string program = hostElf({{".nv_fatbin", kernelFixture("kernels.zstd.fatbin")}});
+  box.write("app", program);
+  box.write("venv/lib/libkernels.so", program);
+  box.output(R"sh(cp -r $SOURCE/examples . && mkdir snapshots && cuquery snapshot >node.json
+    for host in node1 node2 node3; do jq ".host.hostname = \"$host\"" examples/h100.json >snapshots/$host.json; done
+    jq '.host.hostname = "node4" | .devices[0].ECCEnabled = false' examples/h100.json >snapshots/node4.json)sh");
+}
+
+struct Block {
+  std::string language;
+  Lines lines;
+};
+
+std::vector<Block> blocksOf(const std::string& page) {
+  std::vector<Block> blocks;
+  bool inside = false;
+  for (const std::string& line : linesOf(readFile(page))) {
+    if (line.starts_with("```")) {
+      if (!std::exchange(inside, !inside)) blocks.push_back({line.substr(3), {}});
+    } else if (inside) {
+      blocks.back().lines.push_back(line);
+    }
+  }
+  return blocks;
+}
+
+/// Lines after `$ ` are commands, and the rest is what they print. A line of `...` stands for any lines.
+void checkTranscript(Sandbox& box, const Lines& lines) {
+  for (auto line = lines.begin(); line != lines.end();) {
+    const std::string command = line++->substr(2);
+    const Lines actual = linesOf(box.run("{ " + command + "; } 2>&1 | tr -d '\\r'").out);
+    INFO(command, "\n", Json(actual).dump(1));
+    auto place = actual.begin();
+    bool skipping = false;
+    for (; line != lines.end() && !line->starts_with("$ "); ++line) {
+      if (std::exchange(skipping, *line == "...")) place = std::find(place, actual.end(), *line);
+      if (skipping) continue;
+      REQUIRE_MESSAGE(place != actual.end(), *line);
+      CHECK(*place++ == *line);
+    }
+    CHECK((skipping || place == actual.end()));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("the examples in the docs do what they show") {
+  Lines pages{"README.md"};
+  for (const auto& entry : std::filesystem::directory_iterator("docs")) {
+    if (entry.path().extension() == ".md" && entry.path().filename() != "commands.md") pages.push_back(entry.path());
+  }
+  int checked = 0;
+  for (const std::string& page : pages) {
+    CAPTURE(page);
+    Sandbox box;
+    furnish(box);
+    // Blocks marked bash need what a test cannot have, such as a scheduler or the right to install.
+    for (const Block& block : blocksOf(page)) {
+      std::string script = "set -e\n";
+      for (const std::string& line : block.lines) {
+        const std::size_t call = line.find("cuquery ");
+        if (block.language == "sh") script += line + "\n";
+        if (block.language == "yaml" && call != std::string::npos) script += line.substr(call) + "\n";
+      }
+      if (block.language == "console") checkTranscript(box, block.lines);
+      if (block.language == "sh" || block.language == "yaml") box.output(script);
+      checked += block.language == "console" || block.language == "sh" ? 1 : 0;
+    }
+  }
+  CHECK(checked > 15);
+}
+
+TEST_CASE("the examples in the help run") {
+  Sandbox box;
+  furnish(box);
+  for (const cuquery::Command* command : cuquery::allCommands()) {
+    for (const cuquery::Example& example : command->examples)
+      CHECK_MESSAGE(box.status(std::string(example.line)) <= 1, example.line);
+  }
+}

@@ -1,0 +1,107 @@
+// One libFuzzer program for every parser; FUZZ_TARGET names the one to run. scripts/fuzz builds seeds and runs it.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "binary/compatibility.hpp"
+#include "binary/cubin.hpp"
+#include "binary/fatbin.hpp"
+#include "binary/kernel_fields.hpp"
+#include "core/build_targets.hpp"
+#include "core/condition.hpp"
+#include "cuquery/device.hpp"
+#include "output/device_query_text.hpp"
+#include "query/field_table.hpp"
+#include "query/fleet_diff.hpp"
+#include "query/snapshot_reader.hpp"
+
+namespace {
+
+using namespace cuquery;
+
+void useModules(std::vector<Module> modules) {
+  std::erase_if(modules, [](const Module& module) { return module.images.empty(); });
+  const std::string file = "file";
+  const Launch launch;
+  for (const Module& module : modules) {
+    for (const Image& image : module.images) {
+      for (const KernelInfo& kernel : kernelsIn(image))
+        toLine(recordOf(KernelRow{file, module, image, kernel, image.target.capability, launch}, kernelFields()));
+    }
+  }
+  DeviceCode code(std::move(modules));
+  if (code.isEmpty()) return;
+  for (const Platform& platform :
+       {Platform{{9, 0}}, Platform{{8, 7}, Version{13, 0}}, Platform{{12, 0}, Version{12, 0}}})
+    code.on(platform);
+}
+
+/// Only what starts so is given to the reader, which keeps the fuzzer on one parser and out of other files.
+void readIfStarting(std::string_view input, std::string_view start) {
+  if (input.starts_with(start)) useModules(findModules(Bytes(input), "").value_or(std::vector<Module>{}));
+}
+
+bool claimsCubin(std::string_view input) {
+  return input.size() > 19 && input.substr(18, 2) == std::string_view("\xBE\0", 2);
+}
+
+void snapshot(std::string_view input) {
+  File file(memfd_create("snapshot", 0), "snapshot");
+  writeAll(file.descriptor(), input);
+  lseek(file.descriptor(), 0, SEEK_SET);
+  SnapshotReader reader(std::move(file), {.fields = tableFields(), .peers = true});
+  FleetDiff diff(tableFields());
+  while (const auto machine = reader.next()) {
+    for (const Record& device : machine->devices) toText(device);
+    deviceQueryBody(machine->host, machine->devices, machine->peers, true);
+    diff.add(*machine, "host");
+  }
+  std::ignore = diff.differences();
+}
+
+void condition(std::string_view input) {
+  static const Machine machine = *SnapshotReader(File::open("examples/h100.json"), {.fields = tableFields()}).next();
+  const Conditions conditions =
+      parseConditionFile(input, "file", [](std::string_view name) -> const Field& { return deviceField(name); });
+  meetsAll(conditions, projected(fieldsTestedBy(conditions), machine.devices.front(), machine.host));
+}
+
+void selector(std::string_view input) {
+  const Record gpu{{{&tableField("index"), 0},
+                    {&tableField("uuid"), "GPU-52762454-ec35"},
+                    {&tableField("pciAddress"), "0000:00:06.0"}}};
+  std::ignore = Selection({std::string(input)}).pick({gpu});
+}
+
+void capability(std::string_view input) {
+  const std::size_t space = std::min(input.find(' '), input.size());
+  const auto targets =
+      buildTargets(parseKnownTargets(input.substr(0, space)), {.toolkit = Version::parseCuda(input.substr(space))});
+  for (const std::string_view shape : shapeNames()) std::ignore = shapeNamed(shape).spelling(targets);
+}
+
+const std::map<std::string, void (*)(std::string_view)> targets{
+    {"cubin", [](std::string_view input) { readIfStarting(input, claimsCubin(input) ? ELFMAG : "none"); }},
+    {"elf", [](std::string_view input) { readIfStarting(input, claimsCubin(input) ? "none" : ELFMAG); }},
+    {"fatbin", [](std::string_view input) { readIfStarting(input, "\x50\xED\x55\xBA"); }},
+    {"archive", [](std::string_view input) { readIfStarting(input, "!<arch>\n"); }},
+    {"ptx", [](std::string_view input) { readIfStarting(input, input.starts_with('.') ? "." : "/"); }},
+    {"snapshot", snapshot},
+    {"condition", condition},
+    {"selector", selector},
+    {"capability", capability},
+};
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {  // NOLINT(readability-identifier-naming)
+  static const auto target = targets.at(std::getenv("FUZZ_TARGET"));
+  try {
+    target({data, size});
+  } catch (const Error&) {
+    return 0;  // A clear error is a right answer; any other exception is a finding.
+  }
+  return 0;
+}

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+using Json = nlohmann::json;
+using Lines = std::vector<std::string>;
+
+/// Tests run from the root of the source tree.
+std::string dataPath(const std::string& name);
+std::string readFile(const std::string& path);
+Lines linesOf(const std::string& text);
+Lines columnsOf(const std::string& line, char separator = '\t');
+
+/// A recording in tests/data/machines, by its name without `.json`.
+Json recording(const std::string& name);
+Lines recordingNames();
+
+/// ctest shows a test that says this as skipped.
+void skip(std::string_view reason);
+
+/// Equal to any text that contains the part, so that a failed check prints the whole text.
+struct Has {
+  std::string part;
+  friend bool operator==(const std::string& text, const Has& wanted) {
+    return text.find(wanted.part) != std::string::npos;
+  }
+  friend std::ostream& operator<<(std::ostream& out, const Has& wanted) {
+    return out << "anything with '" << wanted.part << "'";
+  }
+};
+
+struct Run {
+  int status;
+  std::string out;
+  std::string err;
+
+  [[nodiscard]] Json json() const { return Json::parse(out); }
+};
+
+/// A scratch directory and home in which shell commands find the built cuquery, and it finds the fake driver.
+/// $DATA is tests/data, $KERNELS its kernels, $SOURCE the source tree and $BUILD the build's tests folder.
+class Sandbox {
+ public:
+  explicit Sandbox(const std::string& machine = "h100");
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  Run run(const std::string& command);
+
+  /// Standard output, of a command that must succeed.
+  std::string output(const std::string& command);
+  Json json(const std::string& command) { return Json::parse(output(command)); }
+  int status(const std::string& command) { return run(command).status; }
+
+  [[nodiscard]] std::string path(const std::string& name) const { return directory_ + "/" + name; }
+  void write(const std::string& name, const std::string& contents) const;
+
+  /// The recording that the fake driver replays.
+  void setMachine(const Json& machine) const { write("machine.json", machine.dump()); }
+
+  /// As if the library were not installed. An unloadable file is put in its place, in case the host has a real one.
+  void removeLibrary(const std::string& fileName) const;
+
+  /// As if the driver were too old to have this function.
+  void removeSymbol(const std::string& symbol) const;
+
+  /// Uses the host's own driver instead of the fake one.
+  void useRealDriver();
+
+  /// Replaces /proc/driver, /sys/module, /sys/bus/pci, /dev and the boot id with files under `system/`, which start as
+  /// those of a healthy machine with one H100. Returns false, and skips the test, where namespaces are not allowed.
+  [[nodiscard]] bool useFakeSystem();
+
+  std::map<std::string, std::string> variables;
+
+ private:
+  std::string directory_;
+  bool fakeSystem_ = false;
+  bool realDriver_ = false;
+  int runs_ = 0;
+};
