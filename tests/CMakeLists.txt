@@ -43,7 +43,12 @@ file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" 
 add_executable(cuquery_tests ${test_sources})
 cuquery_configure(cuquery_tests)
 target_precompile_headers(cuquery_tests PRIVATE <doctest/doctest.h> <nlohmann/json.hpp> <fmt/format.h>)
-target_compile_definitions(cuquery_tests PRIVATE CUQUERY_CUDA_INCLUDE="${CUQUERY_CUDA_INCLUDE}")
+set(plain_build true)
+if(CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(plain_build false)
+endif()
+target_compile_definitions(cuquery_tests PRIVATE CUQUERY_CUDA_INCLUDE="${CUQUERY_CUDA_INCLUDE}"
+  CUQUERY_PLAIN_BUILD=${plain_build} CUQUERY_STATIC_RUNTIME=$<IF:$<BOOL:${CUQUERY_STATIC_RUNTIME}>,true,false>)
 target_link_libraries(cuquery_tests PRIVATE test_support cuquery_commands)
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "(.*)/(.*)\\.cpp" "\\1.\\2" name ${source})

@@ -66,6 +66,6 @@ class EnvFormatter : public Formatter {
 
 }  // namespace
 
-const Format envFormat{.name = "env", .start = startFormatter<EnvFormatter>};
+extern const Format envFormat{.name = "env", .start = startFormatter<EnvFormatter>};
 
 }  // namespace cuquery

@@ -3,6 +3,9 @@
 #include "core/names.hpp"
 
 namespace cuquery {
+
+extern const Format envFormat;
+
 namespace {
 
 constexpr const Format* formats[] = {&textFormat, &jsonFormat, &csvFormat, &envFormat};

@@ -40,7 +40,7 @@ struct Format {
   bool carriesErrors = false;  ///< Has a place for errors and for the reasons of missing values.
 };
 
-extern const Format textFormat, jsonFormat, csvFormat, envFormat;
+extern const Format textFormat, jsonFormat, csvFormat;
 
 std::vector<std::string_view> formatNames();
 const Format& formatNamed(std::string_view name);

@@ -25,7 +25,7 @@ FieldList cudaShareOf(const FieldList& fields) {
   FieldList share = fields;
   if (std::erase_if(share, comesFrom<FromNvml>) > 0) addFields(share, {&tableField("uuid")});
   // A context that cannot be created ends the reading, so it comes last.
-  std::ranges::stable_partition(share, std::not_fn(comesFrom<FromContext>));
+  std::stable_partition(share.begin(), share.end(), std::not_fn(comesFrom<FromContext>));
   return share;
 }
 

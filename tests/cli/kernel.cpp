@@ -187,6 +187,7 @@ TEST_CASE("a directory is searched, and a named file must hold device code") {
 }
 
 TEST_CASE("a name that expands without end is left mangled") {
+  if (!CUQUERY_STATIC_RUNTIME) return skip("the shared C++ runtime has no demangler that can be stopped");
   // Each template takes the one before it twice.
   std::string name = "_Z1f1AIiiE";
   for (const char previous : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXY"))

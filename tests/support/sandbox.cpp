@@ -93,7 +93,7 @@ Run Sandbox::run(const std::string& command) {
   write(".command", (fakeSystem_ ? "source \"$DATA/mount-system.sh\"\n" : "") + command);
   std::string line = fmt::format("cd {} && env -i", shellQuoted(directory_));
   for (const auto& [name, value] : variables) line += fmt::format(" {}={}", name, shellQuoted(value));
-  line += fmt::format(" timeout 120 {} bash -o pipefail .command </dev/null >.out 2>.err",
+  line += fmt::format(" timeout {} {} bash -o pipefail .command </dev/null >.out 2>.err", timeoutSeconds,
                       fakeSystem_ ? "unshare --map-root-user --mount" : "");
   const int result = std::system(line.c_str());
   Run run{WEXITSTATUS(result), readFile(path(".out")), readFile(path(".err"))};

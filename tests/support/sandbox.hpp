@@ -80,6 +80,7 @@ class Sandbox {
   [[nodiscard]] bool useFakeSystem();
 
   std::map<std::string, std::string> variables;
+  int timeoutSeconds = 120;
 
  private:
   std::string directory_;

@@ -1,0 +1,51 @@
+#include "support/sandbox.hpp"
+
+namespace {
+
+/// Other projects are built with the host's plain compiler, which cannot use a cross or sanitizer build.
+bool canBuildConsumers() {
+  if (!CUQUERY_PLAIN_BUILD) skip("this is a cross or sanitizer build");
+  return CUQUERY_PLAIN_BUILD;
+}
+
+void checkConsumer(Sandbox& box, const std::string& options) {
+  box.output("cmake -S $SOURCE/examples/library -B consumer " + options +
+             " && cmake --build consumer --parallel $(nproc)");
+  CHECK(box.output("consumer/describe_gpu $KERNELS/load/sm_90.fatbin") ==
+        "NVIDIA H100 80GB HBM3, one of 1\nmultiProcessorCount=132, totalGlobalMem=79.2 GiB\nfit for "
+        "training\nname=scale, occupancy=100%\n");
+}
+
+}  // namespace
+
+TEST_CASE("an installed cuquery runs, and serves find_package after it is moved") {
+  if (!canBuildConsumers()) return;
+  Sandbox box;
+  box.output("cmake --install $BUILD/.. --prefix $PWD/installed && mv installed moved");
+  CHECK(box.output("moved/bin/cuquery attr sms") == "132\n");
+  CHECK(box.status("cd moved/share && test -s man/man1/cuquery.1 -a -s bash-completion/completions/cuquery -a -s "
+                   "doc/cuquery/LICENSE") == 0);
+  if (CUQUERY_STATIC_RUNTIME)
+    CHECK(box.output("ldd moved/bin/cuquery | grep -vE 'vdso|ld-linux|lib(c|m|dl|pthread|rt)\\.so' || :") == "");
+  checkConsumer(box, "-DCMAKE_PREFIX_PATH=$PWD/moved");
+}
+
+TEST_CASE("the last commit serves FetchContent") {
+  if (!canBuildConsumers()) return;
+  Sandbox box;
+  box.write(".gitconfig", "[safe]\ndirectory = *\n");
+  if (box.status("git -C $SOURCE rev-parse HEAD") != 0) return skip("the source is not a git checkout");
+  box.timeoutSeconds = 900;
+  checkConsumer(box,
+                "-DCUQUERY_GIT_URL=file://$SOURCE -DCUQUERY_GIT_TAG=$(git -C $SOURCE rev-parse HEAD) "
+                "$(grep -E '^CUQUERY_.*_(INCLUDE|LIBRARY):' $BUILD/../CMakeCache.txt | sed s/^/-D/)");
+}
+
+TEST_CASE("a CUDA project takes its architectures from cc") {
+  if (!canBuildConsumers()) return;
+  Sandbox box("8.6-rtx-3090-x2");
+  if (box.status("command -v nvcc") != 0) return skip("nvcc is not installed");
+  box.output("cmake -S $SOURCE/examples/architectures -B project && cmake --build project");
+  CHECK(box.json("cuquery compat project/hello_gpu --cc 8.6 --json")["files"][0]["targets"] ==
+        Json{"sm_86", "compute_86"});
+}
