@@ -47,6 +47,17 @@ bool describeScarceResources(auto& function, const KernelInfo& kernel) {
   return complete;
 }
 
+/// The calculator names the limits before it counts barriers, and keeps those that barriers then undercut.
+unsigned bindingLimits(const cudaOccResult& result) {
+  const std::pair<unsigned, int> limits[] = {{OCC_LIMIT_WARPS, result.blockLimitWarps}, {OCC_LIMIT_REGISTERS, result.blockLimitRegs},
+      {OCC_LIMIT_SHARED_MEMORY, result.blockLimitSharedMem}, {OCC_LIMIT_BLOCKS, result.blockLimitBlocks}};
+  unsigned factors = result.limitingFactors;
+  for (const auto& [factor, blocks] : limits) {
+    if (blocks > result.activeBlocksPerMultiprocessor) factors &= ~factor;
+  }
+  return factors;
+}
+
 /// The calculator counts in int, and a file can claim any figure.
 int bounded(const KernelInfo& kernel, int attribute, int most) {
   return static_cast<int>(
@@ -100,7 +111,7 @@ std::variant<Occupancy, Unavailable> occupancyOf(const KernelInfo& kernel, Compu
     return tooOld;
   const bool outOfBounds = result.activeBlocksPerMultiprocessor > 0 && !canLaunchWith(kernel, occupancy.blockSize);
   occupancy.blocks = outOfBounds ? 0 : result.activeBlocksPerMultiprocessor;
-  occupancy.limits = outOfBounds ? limitedByLaunchBounds : result.limitingFactors;
+  occupancy.limits = outOfBounds ? limitedByLaunchBounds : bindingLimits(result);
   return occupancy;
 }
 

@@ -73,7 +73,7 @@ TEST_CASE("real output follows the schema, which describes every member") {
   box.output(R"sh(
     jq 'walk(if type == "object" and has("properties") then .additionalProperties = false else . end)' $SOURCE/docs/schema.json >strict.json
     mkdir out; cp $SOURCE/examples/*.json out/
-    number=0; save() { cuquery --json "$@" >out/$((number++)).json; }
+    number=0; save() { ((++number)); cuquery --json "$@" >out/$number.json; }
     save list; save snapshot --context; save attr sms luid; save attr --list; save cc --list; save cc --as cmake; save check --launch 'cc>=9'
     save peers; save doctor; save kernel $KERNELS/kernels.zstd.fatbin --all --require 'regs<20'; save compat $KERNELS/load
     save diff $SOURCE/examples/*.json; save list --from $SOURCE/examples/*.json

@@ -179,15 +179,19 @@ std::string zshCompletion() {
   std::string cases;
   for (const Command* command : allCommands()) {
     summaries += fmt::format("  '{}:{}'\n", command->name, zshText(command->summary));
-    cases += fmt::format("  {})\n    _arguments{}\n    ;;\n", command->name, specsOf(*command));
+    cases += fmt::format("  {})\n    _arguments $first{}\n    ;;\n", command->name, specsOf(*command));
   }
-  const std::string beforeCommand = specsOf(listCommand);
-  return fmt::format(
-      "#compdef cuquery\n# {}\n\n{}local -a commands=(\n{})\nlocal context state state_descr line\nlocal -A "
-      "opt_args\n\n"
-      "_arguments{} \\\n      '1:command:{{_describe command commands}}' '*::argument:->command' && return\n"
-      "[[ $state == command ]] && case $words[1] in\n{}esac\n",
-      generatedNotice, lists.definitions("local -a {}=({})\n"), summaries, beforeCommand, cases);
+  // Options may stand on either side of the command, so it is looked for first and then is just the first operand.
+  return fmt::format(R"zsh(#compdef cuquery
+# {}
+
+{}local -a commands=(
+{})
+local first='1:command:{{_describe command commands}}'
+
+case ${{${{${{(@M)words[2,CURRENT-1]:#({})}}[1]}}:-list}} in
+{}esac
+)zsh", generatedNotice, lists.definitions("local -a {}=({})\n"), summaries, fmt::join(commandNames(), "|"), cases);
 }
 
 std::string fishCompletion() {
