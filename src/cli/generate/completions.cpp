@@ -160,7 +160,7 @@ std::string zshCompletion() {
     const auto action = [&](const Option& option) -> std::string {
       if (option.completes == Completes::files) return "_files";
       const std::string list = lists.nameOf(option, command);
-      return list.empty() ? " " : "_sequence compadd - $" + list;
+      return list.empty() ? "()" : "_sequence compadd - $" + list;
     };
     std::string specs;
     for (const Option* option : command.allOptions()) {
