@@ -49,8 +49,10 @@ bool describeScarceResources(auto& function, const KernelInfo& kernel) {
 
 /// The calculator names the limits before it counts barriers, and keeps those that barriers then undercut.
 unsigned bindingLimits(const cudaOccResult& result) {
-  const std::pair<unsigned, int> limits[] = {{OCC_LIMIT_WARPS, result.blockLimitWarps}, {OCC_LIMIT_REGISTERS, result.blockLimitRegs},
-      {OCC_LIMIT_SHARED_MEMORY, result.blockLimitSharedMem}, {OCC_LIMIT_BLOCKS, result.blockLimitBlocks}};
+  const std::pair<unsigned, int> limits[] = {{OCC_LIMIT_WARPS, result.blockLimitWarps},
+                                             {OCC_LIMIT_REGISTERS, result.blockLimitRegs},
+                                             {OCC_LIMIT_SHARED_MEMORY, result.blockLimitSharedMem},
+                                             {OCC_LIMIT_BLOCKS, result.blockLimitBlocks}};
   unsigned factors = result.limitingFactors;
   for (const auto& [factor, blocks] : limits) {
     if (blocks > result.activeBlocksPerMultiprocessor) factors &= ~factor;

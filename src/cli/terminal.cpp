@@ -36,7 +36,8 @@ void writeOutput(std::string_view bytes) {
 void tell(std::string_view message, std::string_view hint) {
   clearStatus();
   std::string text = fmt::format("cuquery: {}\n", printable(message));
-  if (!hint.empty()) text += fmt::format("  {}\n", printable(hint));
+  const std::size_t width = isatty(STDERR_FILENO) != 0 ? widthOf(STDERR_FILENO) : SIZE_MAX;
+  if (!hint.empty()) text += fmt::format("  {}\n", wrapped(printable(hint), 2, width));
   writeAll(STDERR_FILENO, text);
 }
 

@@ -119,7 +119,7 @@ std::int64_t ordinalIn(const Record& record, std::string_view name) {
 
 void checkVersion(const Json& document) {
   const Json& version = member(document, "schemaVersion");
-  if (!isInteger(version) || version < 1) throw malformed("it has no schemaVersion");
+  if (!isInteger(version) || version < 1) throw malformed("it has no schemaVersion that is a whole number");
   if (version > schemaVersion) {
     throw Error(Status::badInput,
                 fmt::format("it has schemaVersion {}, and this cuquery reads up to {}", version.dump(), schemaVersion),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <istream>
 #include <unordered_set>
 
@@ -26,7 +27,12 @@ class WantedMembers {
   bool boolean(bool value) { return store(value); }
   bool number_integer(std::int64_t value) { return store(value); }
   bool number_unsigned(std::uint64_t value) { return store(value); }
-  bool number_float(double value, const std::string& /*text*/) { return store(value); }
+  bool number_float(double value, const std::string& /*text*/) {
+    // Tools that hold every number as a double write 132 back as 132.0.
+    constexpr double largestExact = 0x1p53;
+    return std::abs(value) <= largestExact && value == std::trunc(value) ? store(static_cast<std::int64_t>(value))
+                                                                         : store(value);
+  }
   bool string(std::string& value) { return store(value); }
   bool binary(Json::binary_t& /*value*/) { return true; }
   bool start_object(std::size_t /*size*/) { return open(Json::value_t::object); }

@@ -3,12 +3,12 @@
 TEST_CASE("check passes only if every GPU meets every condition") {
   CHECK(Sandbox("9.0-h100-sxm-x8")
             .output("cuquery check 'cc>=8.0' 'memory>=40GiB' ECCEnabled '!integrated' 'name~h100' 'arch>=ampere' "
-                    "'count==8'") == "PASS: 8 of 8 GPUs met all 7 conditions\n");
+                    "'count==8'") == "PASS: 8 of 8 GPUs met 7 conditions\n");
   Sandbox box("7.5-rtx-2070-super-mixed-gtx-1050");
   const Run run = box.run("cuquery check 'cc>=7.0' '!integrated' | tr -s ' '");
   CHECK(run.status == 1);
   CHECK(run.out ==
-        "GPU NAME CONDITION ACTUAL\n 1 NVIDIA GeForce GTX 1050 cc>=7.0 6.1\nFAIL: 1 of 2 GPUs met all 2 conditions\n");
+        "GPU NAME CONDITION ACTUAL\n 1 NVIDIA GeForce GTX 1050 cc>=7.0 6.1\nFAIL: 1 of 2 GPUs met 2 conditions\n");
   CHECK(box.status("cuquery check -d 0 'cc>=7.0'") == 0);
   CHECK(box.status("cuquery check --any 'cc>=7.0'") == 0);
   CHECK(box.status("cuquery check --any 'cc>=7.0' 'name~1050'") == 1);

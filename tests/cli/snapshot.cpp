@@ -36,6 +36,7 @@ TEST_CASE("snapshots open as editors and newer releases save them") {
   box.output("cuquery snapshot >node.json");
   for (const char* save :
        {"printf '\\xEF\\xBB\\xBF'; sed 's/$/\\r/' node.json; printf '\\r\\n\\r\\n'", "jq -cS . node.json",
+        "sed -E 's/: ([0-9]+),/: \\1.0,/' node.json",
         "jq '.future = {a: [1]} | .devices[0].novel = {name: 3} | .devices[0].computeMode = \"novel\"' node.json"}) {
     CHECK(box.output(fmt::format("{{ {}; }} | cuquery --from - attr name sms", save)) ==
           "NVIDIA H100 80GB HBM3\n132\n");

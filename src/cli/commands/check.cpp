@@ -26,7 +26,8 @@ constexpr Option atLeast{.name = "--at-least", .value = "N", .help = "Pass if N 
 constexpr Option launch{.name = "--launch", .help = "Also run a test kernel on each GPU and check its result"};
 constexpr Option quiet{.name = "--quiet", .shortName = "-q", .help = "Print nothing; the exit status tells"};
 
-constexpr Field conditionField{.name = "condition", .help = "The condition as it was written.", .type = Type::text};
+constexpr Field conditionField{
+    .name = "condition", .help = "The condition as it was written.", .type = Type::text, .shown = Shown::title};
 constexpr Field actualField{
     .name = "actual", .help = "The field's value as attr prints it.", .type = Type::text, .shown = Shown::title};
 constexpr Field metField{.name = "met", .help = "This GPU meets this condition.", .type = Type::flag};
@@ -125,9 +126,9 @@ void run(Session& session) {
 
   if (!failedHosts.empty()) session.setStatus(Status::answerIsNo);
   const bool passed = session.status() == Status::success;
-  std::string summary = fmt::format(
-      "{}: {} of {} met {}", passed ? "PASS" : "FAIL", gpusMeeting, counted(gpus, "GPU"),
-      conditions.size() == 1 ? conditions.front().text() : fmt::format("all {} conditions", conditions.size()));
+  std::string summary =
+      fmt::format("{}: {} of {} met {}", passed ? "PASS" : "FAIL", gpusMeeting, counted(gpus, "GPU"),
+                  conditions.size() == 1 ? conditions.front().text() : counted(conditions.size(), "condition"));
   if (gpusNeeded) summary += fmt::format(" ({} needed{})", *gpusNeeded, machines.isCluster() ? " on each host" : "");
   if (machines.isCluster())
     summary += fmt::format("; {} of {} passed", hosts - failedHosts.size(), counted(hosts, "host"));

@@ -29,8 +29,7 @@ constexpr Field fieldField{
     .name = "field", .help = "What differs; error if a host or GPU failed or is missing.", .type = Type::text};
 constexpr Field expectedField{
     .name = "expected", .help = "The value on the reference hosts, as attr prints it.", .type = Type::text};
-constexpr Field actualField{
-    .name = "actual", .help = "The value on these hosts.", .type = Type::text, .shown = Shown::title};
+constexpr Field actualField{.name = "actual", .help = "The value on these hosts.", .type = Type::text};
 constexpr std::size_t mostHostsNamed = 3;
 
 FieldList comparedFields(const Session& session) {
@@ -77,7 +76,8 @@ void run(Session& session) {
   std::size_t hostCount = 0;
   std::optional<Error> failure;
   const auto add = [&](const Machine& machine, std::string name) {
-    if (!names.insert(name).second) name += fmt::format(" ({})", machine.source);
+    // Two snapshots of one host are told apart by their files.
+    if (!names.insert(name).second) name = machine.source;
     diff.add(machine, name);
     ++hostCount;
     if (machine.error) failure = machine.error;
@@ -90,7 +90,7 @@ void run(Session& session) {
   const bool same = diff.groupCount() == 1;
   if (same && failure) session.report(*failure, "on every host");
   if (!same) session.setStatus(Status::answerIsNo);
-  session.begin({.rowsName = "differences", .columns = differenceFields()});
+  session.begin({.rowsName = "differences", .columns = differenceFields(), .keepWhole = true});
   for (const Difference& difference : diff.differences())
     session.add(session.format().forPeople ? rowForPeople(difference) : rowForPrograms(difference));
   const Texts& reference = diff.referenceHosts();

@@ -191,7 +191,9 @@ local first='1:command:{{_describe command commands}}'
 
 case ${{${{${{(@M)words[2,CURRENT-1]:#({})}}[1]}}:-list}} in
 {}esac
-)zsh", generatedNotice, lists.definitions("local -a {}=({})\n"), summaries, fmt::join(commandNames(), "|"), cases);
+)zsh",
+                     generatedNotice, lists.definitions("local -a {}=({})\n"), summaries,
+                     fmt::join(commandNames(), "|"), cases);
 }
 
 std::string fishCompletion() {
