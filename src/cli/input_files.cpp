@@ -54,7 +54,7 @@ class Walk {
     if (!S_ISDIR(status.st_mode)) return;
     const auto names = listDirectory(path);
     if (!names) return failures.push_back(fileError("read", path));
-    for (const std::string& name : *names) search(path + (path.ends_with('/') ? "" : "/") + name);
+    for (const std::string& name : *names) search(pathIn(path, name));
   }
 
   const std::function<bool(const std::string&)>& use_;

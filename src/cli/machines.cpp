@@ -22,7 +22,7 @@ std::deque<std::string> snapshotFiles(const std::vector<std::string>& paths) {
     if (!names) throw fileError("read", path);
     std::erase_if(*names, [](const std::string& name) { return name.starts_with('.'); });
     if (names->empty()) throw usageError(fmt::format("{} holds no snapshot", path));
-    for (const std::string& name : *names) files.push_back(path + (path.ends_with('/') ? "" : "/") + name);
+    for (const std::string& name : *names) files.push_back(pathIn(path, name));
   }
   return files;
 }

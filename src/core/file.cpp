@@ -81,6 +81,10 @@ bool writeAll(int descriptor, std::string_view bytes) {
   return true;
 }
 
+std::string pathIn(std::string_view directory, std::string_view name) {
+  return fmt::format("{}{}{}", directory, directory.ends_with('/') ? "" : "/", name);
+}
+
 bool isDirectory(const std::string& path) {
   struct stat status {};
   return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);

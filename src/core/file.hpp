@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cuquery/error.hpp"
@@ -47,6 +48,8 @@ class File {
 
 /// Writes everything, or returns false with `errno` set.
 bool writeAll(int descriptor, std::string_view bytes);
+
+std::string pathIn(std::string_view directory, std::string_view name);
 
 bool isDirectory(const std::string& path);
 

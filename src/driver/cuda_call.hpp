@@ -3,6 +3,7 @@
 #include <cuda.h>
 
 #include <optional>
+#include <tuple>
 
 #include "cuquery/record.hpp"
 #include "driver/shared_library.hpp"

@@ -88,7 +88,7 @@ TEST_CASE("each call in turn may fail, be missing, hang, crash or talk nonsense"
     box.setMachine(machine);
     const auto statusesWith = [&](const std::string& action) {
       CAPTURE(action);
-      box.variables["FAKE_FAULTS"] = call + "=" + action;
+      box.variables["FAKE_FAULTS"] = fmt::format("{}={}", call, action);
       const Run run = box.run(everything);
       const std::string document = readFile(box.path("document"));
       CHECK(Json::accept(document));

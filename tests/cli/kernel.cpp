@@ -179,7 +179,7 @@ TEST_CASE("a directory is searched, and a named file must hold device code") {
   box.write("cut.fatbin", kernelFixture("load/sm_90.fatbin").substr(0, 900));
   for (const std::string path : {"env/lib/libcpu.so", "env/pipe", "machine.json", "empty", "cut.fatbin", "missing"}) {
     for (const std::string command : {"compat ", "kernel ", "compat env "}) {
-      const Run run = box.run("cuquery " + command + path);
+      const Run run = box.run(fmt::format("cuquery {}{}", command, path));
       CHECK(run.status == 2);
       CHECK(run.err == Has{path});
     }

@@ -27,7 +27,8 @@ TEST_CASE("the examples are the GPUs of the recordings") {
   for (const std::string name : {"h100", "h200"}) {
     Sandbox box(name);
     const std::string fields = " attr name memory sms memoryBandwidth l2CacheSize";
-    CHECK(box.output("cuquery --from $SOURCE/examples/" + name + ".json" + fields) == box.output("cuquery" + fields));
+    CHECK(box.output(fmt::format("cuquery --from $SOURCE/examples/{}.json{}", name, fields)) ==
+          box.output("cuquery" + fields));
   }
 }
 
