@@ -7,6 +7,8 @@ function(add_fake_library name file_name)
   add_library(fake_${name} SHARED fake/${name}.cpp)
   cuquery_configure(fake_${name})
   target_link_libraries(fake_${name} PRIVATE fake_replay)
+  # The fakes keep to the ABI with plain types, which UBSan would take for other signatures.
+  target_compile_options(fake_${name} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   set_target_properties(fake_${name} PROPERTIES
     OUTPUT_NAME ${file_name} SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY fake/${name}
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -19,8 +21,9 @@ string(JOIN " " emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/emulator" "${emulator}")
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 if(emulator)
-  file(GENERATE OUTPUT bin/cuquery FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-    CONTENT "#!/bin/sh\nexec ${emulator} -0 \"$0\" \"$<TARGET_FILE:cuquery_program>\" \"$@\"\n")
+  set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/bin/cuquery")
+  file(WRITE "${wrapper}" "#!/bin/sh\nexec ${emulator} -0 \"$0\" \"${PROJECT_BINARY_DIR}/cuquery\" \"$@\"\n")
+  file(CHMOD "${wrapper}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 else()
   file(CREATE_LINK ../../cuquery "${CMAKE_CURRENT_BINARY_DIR}/bin/cuquery" SYMBOLIC)
 endif()

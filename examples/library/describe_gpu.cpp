@@ -6,8 +6,9 @@ int main(int argc, char** argv) try {
   const cuquery::Device gpu;
   std::cout << gpu.get<std::string>("name") << ", one of " << cuquery::deviceCount() << '\n';
   std::cout << toLine(gpu.read({&cuquery::deviceField("sms"), &cuquery::deviceField("memory")})) << '\n';
-  if (gpu.capability() >= cuquery::ComputeCapability{8, 0} && gpu.get<bool>("ECCEnabled"))
+  if (gpu.capability() >= cuquery::ComputeCapability{8, 0} && gpu.get<bool>("ECCEnabled")) {
     std::cout << "fit for training\n";
+  }
 
   if (argc > 1) {
     const cuquery::KernelQuery query{.fields = {&cuquery::kernelField("name"), &cuquery::kernelField("occupancy")},

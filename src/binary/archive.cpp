@@ -40,8 +40,9 @@ void forEachMember(const Bytes& archive, const std::optional<std::string>& path,
     const auto header = archive.read<ar_hdr>(offset, "an archive member's header");
     offset += sizeof header;
     const auto size = parseNatural(textOf(header.ar_size));
-    if (!size || std::string_view(header.ar_fmag, sizeof header.ar_fmag) != ARFMAG)
+    if (!size || std::string_view(header.ar_fmag, sizeof header.ar_fmag) != ARFMAG) {
       throw corrupt("an archive member's header is malformed");
+    }
 
     const std::string_view label = textOf(header.ar_name);
     const bool isIndex = label == "/" || label == "//" || label == "/SYM64/";

@@ -91,9 +91,10 @@ Compatibility DeviceCode::judge(const Platform& platform) {
     ++result.modules;
     best = std::max(best, pick.fit);
     if (worst == nullptr || pick.fit < worst->fit || (pick.fit == worst->fit && worst->image == nullptr)) worst = &pick;
-    if (pick.fit == Fit::none)
+    if (pick.fit == Fit::none) {
       result.missingModules.push_back(
           fmt::format("{} ({})", modules_[i].name, fmt::join(targetsOf({&modules_[i], 1}), " ")));
+    }
   }
 
   if (worst->fit != Fit::native) result.fix = fixFor(platform, *worst);

@@ -128,8 +128,9 @@ class CubinReader {
       Elf64_Sym symbol;
       std::memcpy(&symbol, &symbols[index * sizeof symbol], sizeof symbol);
       if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || (symbol.st_other & kernelSymbol) == 0 ||
-          symbol.st_shndx == SHN_UNDEF)
+          symbol.st_shndx == SHN_UNDEF) {
         continue;
+      }
       std::string_view name = names.substr(std::min<std::size_t>(symbol.st_name, names.size()), longestKernelName);
       if (name.find('\0') == std::string_view::npos) throw corrupt("a kernel's name has no end within 1 MiB");
       name = name.substr(0, name.find('\0'));
@@ -148,8 +149,9 @@ class CubinReader {
     KernelInfo& kernel = drafts_.emplace_back(Draft{{std::string(name)}}).kernel;
     // Old compilers, and the assembler behind cuBLASLt and cuDNN, keep these in the header instead of in records.
     kernel.barriers = static_cast<int>(text.sh_flags >> 20 & 0x1F);
-    if (const std::int64_t registers = text.sh_info >> 24; registers != 0)
+    if (const std::int64_t registers = text.sh_info >> 24; registers != 0) {
       kernel.attributes[functionAttribute::registers] = registers;
+    }
   }
 
   Draft* draftIn(const std::unordered_map<std::uint32_t, std::size_t>& places, std::uint32_t key) {
@@ -171,8 +173,9 @@ class CubinReader {
         forEachRecord(elf_.take(section), buffer_, [&](const InfoRecord& record) { noteOfKernel(*draft, record); });
       }
     } else if (name.starts_with(".nv.shared.") && !name.starts_with(".nv.shared.reserved.")) {
-      if (Draft* draft = draftIn(byText_, section.sh_info))
+      if (Draft* draft = draftIn(byText_, section.sh_info)) {
         draft->sharedSection = std::min(section.sh_size, largestImage);
+      }
     }
   }
 
@@ -184,8 +187,9 @@ class CubinReader {
     if (record.id == registersId) draft->kernel.attributes[functionAttribute::registers] = value;
     if (record.id == frameSizeId) draft->frameSize = value;
     // Recursion makes the stack unknown, and the driver then reports the frame.
-    if (record.id == stackSizeId && value != UINT32_MAX)
+    if (record.id == stackSizeId && value != UINT32_MAX) {
       draft->kernel.attributes[functionAttribute::localBytes] = value;
+    }
   }
 
   static void noteOfKernel(Draft& draft, const InfoRecord& record) {
@@ -200,8 +204,9 @@ class CubinReader {
       case barriersId: kernel.barriers = record.byte; break;
       case virtualResourcesId: kernel.virtualResources = record.byte; break;
       case clusterShapeId:
-        for (std::size_t axis = 0; axis < 3; ++axis)
+        for (std::size_t axis = 0; axis < 3; ++axis) {
           kernel.attributes.at(functionAttribute::clusterWidth + axis) = record.word(axis);
+        }
         break;
       default: break;
     }

@@ -46,8 +46,9 @@ Image imageOf(const EntryHeader& header, const Bytes& payload) {
                                          : Packing::none,
               .stored = payload,
               .size = payload.size()};
-  if (image.isReadable() && (header.target < 10 || header.target >= 1000))
+  if (image.isReadable() && (header.target < 10 || header.target >= 1000)) {
     throw corrupt(fmt::format("a fatbin entry has the target {}", header.target));
+  }
   if (image.packing == Packing::lz4 || image.packing == Packing::zstd) {
     image.stored = payload.slice(0, header.compressedSize, "a compressed fatbin entry");
     image.size = header.uncompressedSize;
@@ -57,8 +58,9 @@ Image imageOf(const EntryHeader& header, const Bytes& payload) {
 
 Module readContainer(const Bytes& start) {
   const auto container = start.read<ContainerHeader>(0, "a fatbin's header");
-  if (std::string_view(container.signature, signature.size()) != signature)
+  if (std::string_view(container.signature, signature.size()) != signature) {
     throw corrupt("expected a fatbin of version 1");
+  }
   const Bytes entries = start.slice(sizeof container, container.entriesSize, "a fatbin");
   Module module{.whole = start.clipped(0, sizeof container + entries.size())};
   for (std::uint64_t offset = 0; offset < entries.size();) {
@@ -82,8 +84,11 @@ Module readContainer(const Bytes& start) {
 constexpr std::size_t stride = 256;
 bool mayHoldMagic(const char* bytes) {
   unsigned char any = 0;
-  for (std::size_t i = 0; i < stride; ++i)
-    any |= static_cast<unsigned char>((bytes[i] == magic[0]) & (bytes[i + 1] == magic[1]) & (bytes[i + 3] == magic[3]));
+  for (std::size_t i = 0; i < stride; ++i) {
+    const auto difference =
+        static_cast<unsigned char>((bytes[i] ^ magic[0]) | (bytes[i + 1] ^ magic[1]) | (bytes[i + 3] ^ magic[3]));
+    any |= static_cast<unsigned char>(difference == 0);
+  }
   return any != 0;
 }
 
@@ -145,8 +150,9 @@ std::vector<Module> searchForFatbins(const std::vector<Bytes>& regions) {
             covered = offset + modules.emplace_back(readContainer(chunks[i].first->clipped(offset))).whole.size();
           } catch (const Error&) {
             // Programs that read or write fatbins hold the signature as a constant.
-            if (++falseStarts > mostFalseStarts)
+            if (++falseStarts > mostFalseStarts) {
               throw corrupt(fmt::format("more than {} fatbins in it are malformed", mostFalseStarts));
+            }
           }
         }
       });

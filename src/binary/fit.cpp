@@ -36,8 +36,9 @@ std::pair<Version, std::string> driverNeededBy(const Image& image) {
     need = {firstCudaForPtx(image.version), "PTX " + image.version.text()};
   }
   // Up to sm_90 only CUDA 13 writes ABI 8, and machine code needs a driver of its toolkit's major version.
-  if (image.kind == CodeKind::cubin && image.version.minor >= 8 && image.target.capability.major < 10)
+  if (image.kind == CodeKind::cubin && image.version.minor >= 8 && image.target.capability.major < 10) {
     need = {{13, 0}, "machine code from CUDA 13"};
+  }
   return need;
 }
 

@@ -24,8 +24,9 @@ bool isCoveredPtx(const Image& ptx, const Module& module) {
 
 bool forEachKernel(const std::string& path, const KernelQuery& query, const std::function<void(Record)>& visit) {
   for (const Field* field : query.fields) {
-    if (std::ranges::count(kernelFields(), field) == 0)
+    if (std::ranges::count(kernelFields(), field) == 0) {
       throw Error(Status::badInput, fmt::format("{} is not a field of a kernel", field->name));
+    }
   }
   const std::vector<Module> modules = modulesInFile(path);
   std::vector<std::pair<const Module*, const Image*>> wanted;

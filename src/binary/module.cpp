@@ -67,8 +67,9 @@ std::optional<Modules> inBinary(const Bytes& file, const std::string& path, int 
   if (start.starts_with(ELFMAG)) return searchForFatbins({file});
   if (!isArchive(start)) return std::nullopt;
 
-  if (depth >= deepestArchiveNesting)
+  if (depth >= deepestArchiveNesting) {
     throw Error(Status::badInput, fmt::format("archives nest deeper than {} levels", deepestArchiveNesting));
+  }
   Modules modules;
   // Only the outermost archive may point to other files, so none can lead back to itself.
   forEachMember(file, depth == 0 ? std::optional(path) : std::nullopt,

@@ -100,8 +100,9 @@ std::variant<Occupancy, Unavailable> occupancyOf(const KernelInfo& kernel, Compu
   Occupancy occupancy{.threadsPerMultiprocessor = facts->threads};
   int gridSize = 0;
   if (cudaOccMaxPotentialOccupancyBlockSize(&gridSize, &occupancy.bestBlockSize, &device, &function, &state,
-                                            dynamicShared) != CUDA_OCC_SUCCESS)
+                                            dynamicShared) != CUDA_OCC_SUCCESS) {
     return tooOld;
+  }
   if (kernel.requiredThreads != 0) occupancy.bestBlockSize = kernel.requiredThreads;
   occupancy.blockSize = launch.blockSize.value_or(occupancy.bestBlockSize);
 
@@ -109,8 +110,9 @@ std::variant<Occupancy, Unavailable> occupancyOf(const KernelInfo& kernel, Compu
   const int triedSize = std::clamp(occupancy.blockSize, 1, beyondAnyGpu);
   cudaOccResult result{};
   if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &device, &function, &state, triedSize, dynamicShared) !=
-      CUDA_OCC_SUCCESS)
+      CUDA_OCC_SUCCESS) {
     return tooOld;
+  }
   const bool outOfBounds = result.activeBlocksPerMultiprocessor > 0 && !canLaunchWith(kernel, occupancy.blockSize);
   occupancy.blocks = outOfBounds ? 0 : result.activeBlocksPerMultiprocessor;
   occupancy.limits = outOfBounds ? limitedByLaunchBounds : bindingLimits(result);

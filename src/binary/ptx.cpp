@@ -94,8 +94,9 @@ std::vector<KernelInfo> kernelsInPtx(std::string_view text, Target target) {
   for (std::string_view token = takeToken(text); !token.empty(); token = takeToken(text)) {
     if (token == ".entry") {
       entry = takeToken(text);
-      if (entry.empty() || entry.size() > longestKernelName)
+      if (entry.empty() || entry.size() > longestKernelName) {
         throw corrupt("a kernel's name is missing or longer than 1 MiB");
+      }
     } else if (token == ".pragma") {
       dropThrough(text, ";");
     } else if (token == ";") {

@@ -52,8 +52,9 @@ class LargeBuffer {
 void decompress(Packing packing, std::string_view packed, char* out, std::uint64_t size) {
   if (packing == Packing::lz4) {
     if (LZ4_decompress_safe(packed.data(), out, static_cast<int>(packed.size()), static_cast<int>(size)) ==
-        static_cast<int>(size))
+        static_cast<int>(size)) {
       return;
+    }
     throw corrupt("an LZ4 entry does not decompress to its stated size");
   }
   thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);

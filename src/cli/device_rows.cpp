@@ -3,6 +3,7 @@
 #include "cli/machines.hpp"
 #include "cuquery/device.hpp"
 #include "query/field_table.hpp"
+#include "query/peer_fields.hpp"
 
 namespace cuquery {
 
@@ -18,19 +19,23 @@ void printDeviceRows(Session& session, DeviceRows rows) {
     hostFields = fieldsFrom<FromHost>(rows.columns);
     std::erase_if(rows.columns, comesFrom<FromHost>);
   }
-  Request request{.fields = rows.columns, .selection = rows.selection, .peers = rows.withPeers};
+  Request request{
+      .fields = rows.columns, .selection = rows.selection, .linkFields = rows.withPeers ? peerFields() : FieldList{}};
   // The name is asked of every GPU, so that a dead one shows whatever else is wanted.
-  for (const FieldList& more : {hostFields, fieldsTestedBy(rows.conditions), {&tableField("name")}})
+  for (const FieldList& more : {hostFields, fieldsTestedBy(rows.conditions), {&tableField("name")}}) {
     addFields(request.fields, more);
+  }
   Machines machines(session, request);
   if (rows.withPeers) machines.requireOne();
 
   FieldList columns;
-  if (machines.isCluster() && !chosen)
+  if (machines.isCluster() && !chosen) {
     columns = format.carriesErrors || rows.layout == Layout::pages ? hostFields : FieldList{&tableField("hostname")};
-  if (format.carriesErrors)
+  }
+  if (format.carriesErrors) {
     addFields(columns,
               machines.isCluster() ? fieldsNamed(tableField, {"hostname", "index"}) : FieldList{&tableField("index")});
+  }
   addFields(columns, rows.columns);
 
   std::optional<Machine> machine = machines.nextReported();

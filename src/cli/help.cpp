@@ -29,8 +29,9 @@ std::string optionEntries(const Options& options, std::size_t width) {
 
 std::string exampleEntries(std::span<const Example> examples, std::size_t width) {
   std::string text;
-  for (const Example& example : examples)
+  for (const Example& example : examples) {
     text += fmt::format("  # {}\n  {}\n", wrapped(example.meaning, 4, width), example.line);
+  }
   return text;
 }
 
@@ -63,8 +64,9 @@ std::string commandHelp(const Command& command, std::size_t width) {
   std::string text = fmt::format("Usage: cuquery {} [OPTIONS]", command.name);
   if (command.operands != nullptr) text += fmt::format(" {}", command.operands->value);
   text += fmt::format("\n\n{}\n\n", wrapped(fmt::format("{}. {}", command.summary, command.description), 0, width));
-  if (command.operands != nullptr)
+  if (command.operands != nullptr) {
     text += "Arguments:\n" + optionEntries(std::span(&command.operands, 1), width) + "\n";
+  }
   return text + "Options:\n" + optionEntries(command.allOptions(), width) + "\nExamples:\n" +
          exampleEntries(command.examples, width);
 }

@@ -28,8 +28,9 @@ void drawOccupancy(Session& session, const Record& record, const KernelReport::W
                     .barriers = numberOf("barriers"),
                     .virtualResources = numberOf("virtualResources")};
   for (const Field* field : chartFields()) {
-    if (field->attribute >= 0)
+    if (field->attribute >= 0) {
       kernel.attributes.at(static_cast<std::size_t>(field->attribute)) = record.get<std::int64_t>(field->name);
+    }
   }
 
   const FieldList columns{&kernelField("blockSize"), &kernelField("blocksPerMultiProcessor"), &bar,
@@ -88,9 +89,11 @@ KernelReport::KernelReport(Session& session, Wishes wishes) : session_(session),
   if (wishes_.sortBy != nullptr) addFields(fields_, {wishes_.sortBy});
   if (!wishes_.requirements.empty()) addFields(fields_, {&kernelField("name")});
   if (isDigest_) addFields(fields_, {&kernelField("relocatable")});
-  if (mayDrawPage_) addFields(fields_, chartFields());
-  if (mayDrawPage_)
-    addFields(fields_, fieldsNamed(kernelField, {"constSizeBytes", "bestBlockSize", "blocksPerMultiProcessor"}));
+  if (mayDrawPage_) {
+    addFields(fields_, chartFields());
+    addFields(fields_,
+              fieldsNamed(kernelField, {"name", "constSizeBytes", "bestBlockSize", "blocksPerMultiProcessor"}));
+  }
 }
 
 KernelQuery KernelReport::query() const {
@@ -101,15 +104,22 @@ KernelQuery KernelReport::query() const {
 }
 
 void KernelReport::add(Record kernel) {
-  if (!meetsAll(wishes_.filters, kernel)) return;
+  const auto keeps = [&](const Condition& filter) {
+    const Cell& cell = kernel.at(filter.field().name);
+    // A kernel must not slip past a budget because its name could not be demangled.
+    const bool inDoubt = !wishes_.requirements.empty() && cell.field->type == Type::text && !cell.available();
+    return inDoubt || filter.isMetBy(cell);
+  };
+  if (!std::ranges::all_of(wishes_.filters, keeps)) return;
   ++matched_;
 
   if (!wishes_.requirements.empty()) {
     const bool breaks = !meetsAll(wishes_.requirements, kernel);
     overBudget_ += breaks ? 1 : 0;
     constexpr std::size_t mostNamed = 10;
-    if (breaks && overBudget_ <= mostNamed && !session_.format().forPeople)
+    if (breaks && overBudget_ <= mostNamed && !session_.format().forPeople) {
       session_.warn(fmt::format("{} breaks a requirement", kernel.at("name").text()));
+    }
     if (!breaks && session_.format().forPeople) return;
   }
   if (isDigest_) {
@@ -168,12 +178,14 @@ void KernelReport::finish() {
   const bool hasBudget = !wishes_.requirements.empty();
   if (hasBudget && overBudget_ > 0) session_.setStatus(Status::answerIsNo);
   session_.finish(hasBudget ? verdict() : Ending{});
-  if (provisional_ > 0)
+  if (provisional_ > 0) {
     session_.warn(
         fmt::format("{} from before the device link, which can change the figures", counted(provisional_, "row")));
-  if (uncompiled_ > 0)
+  }
+  if (uncompiled_ > 0) {
     session_.warn(fmt::format("{} without figures: PTX needs --load, and the driver needs code to be linked",
                               counted(uncompiled_, "row")));
+  }
 }
 
 }  // namespace cuquery

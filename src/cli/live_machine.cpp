@@ -46,19 +46,20 @@ Job cudaJob(const Request& request, const FieldList& hostFields) {
   fields = cudaShareOf(fields);
   FieldList vocabulary = fields;
   addFields(vocabulary, hostFields);
-  addFields(vocabulary, peerFields());
+  addFields(vocabulary, request.linkFields);
   // Counted in the worker; a later call there could give another number.
   static int count = 0;
   return {
       .vocabulary = vocabulary,
       .introduce = [&] { return readHost(hostFields); },
-      .countItems = [&] { return request.needsDevices ? (count = cudaDeviceCount()) * (request.peers ? 2 : 1) : 0; },
+      .countItems =
+          [&] { return request.needsDevices ? (count = cudaDeviceCount()) * (request.linkFields.empty() ? 1 : 2) : 0; },
       .read =
           [&request, fields](int item) {
             if (item < count) return std::vector{readDevice(item, request.selection, fields)};
             std::vector<Record> links;
             for (int to = 0; to < count; ++to) {
-              if (to != item - count) links.push_back(readLink(item - count, to));
+              if (to != item - count) links.push_back(readLink(item - count, to, request.linkFields));
             }
             return links;
           }};
@@ -87,8 +88,9 @@ void takeDevices(Machine& machine, std::vector<ItemResult> items, bool withPeers
       continue;
     }
     for (std::int64_t to = 0; to < count && result.error; ++to) {
-      if (to != item - count)
+      if (to != item - count) {
         result.records.push_back({{{peerFields()[0], item - count}, {peerFields()[1], to}}, result.error});
+      }
     }
     std::ranges::move(result.records, std::back_inserter(machine.peers));
   }
@@ -106,8 +108,9 @@ void takeNvml(Machine& machine, JobResult result, const FieldList& fields) {
   }
   const Cell* version = result.introduction.find(versionField().name);
   for (Cell& cell : machine.host.cells) {
-    if (cell.field == &versionField() && !cell.available() && version != nullptr && version->available())
+    if (cell.field == &versionField() && !cell.available() && version != nullptr && version->available()) {
       cell = *version;
+    }
   }
 }
 
@@ -140,11 +143,12 @@ Machine askDriver(const Request& request, Seconds timeout) {
 
   JobResult& cuda = results.front();
   Machine machine{.host = std::move(cuda.introduction), .error = cuda.error};
-  if (const auto hostError = std::exchange(machine.host.error, std::nullopt); !request.needsDevices && !machine.error)
+  if (const auto hostError = std::exchange(machine.host.error, std::nullopt); !request.needsDevices && !machine.error) {
     machine.error = hostError;
+  }
   // The name must survive a driver that hangs as it loads, or a cluster's snapshot would not say whose it is.
   if (machine.host.find("hostname") == nullptr) machine.host.cells.push_back({&tableField("hostname"), hostname()});
-  takeDevices(machine, std::move(cuda.items), request.peers);
+  takeDevices(machine, std::move(cuda.items), !request.linkFields.empty());
   if (request.needsDevices) {
     machine.host.cells.push_back(
         {&countField(), machine.error ? Value(Unavailable{machine.error->what()}) : std::ssize(machine.devices)});

@@ -17,8 +17,9 @@ namespace {
 void askAttributes(const CudaFunction& function, KernelInfo& kernel) {
   for (int attribute = 0; attribute < functionAttribute::count; ++attribute) {
     const Value value = function.attribute(attribute);
-    if (const auto* number = std::get_if<std::int64_t>(&value))
+    if (const auto* number = std::get_if<std::int64_t>(&value)) {
       kernel.attributes.at(static_cast<std::size_t>(attribute)) = *number;
+    }
   }
 }
 
@@ -72,8 +73,9 @@ class Loader {
         .bestBlockSize = kernel.requiredThreads != 0 ? kernel.requiredThreads : function.bestBlockSize(dynamicShared),
         .threadsPerMultiprocessor = static_cast<int>(gpu_.integer("maxThreadsPerMultiProcessor"))};
     occupancy.blockSize = launch.blockSize.value_or(occupancy.bestBlockSize);
-    if (canLaunchWith(kernel, occupancy.blockSize))
+    if (canLaunchWith(kernel, occupancy.blockSize)) {
       occupancy.blocks = function.blocksPerMultiprocessor(occupancy.blockSize, dynamicShared);
+    }
     // The driver does not say what limits a kernel. The calculator's word counts if it arrives at the same figure.
     const auto calculated =
         occupancyOf(kernel, capability_, {occupancy.blockSize, launch.dynamicSharedBytes, launch.optIn});

@@ -70,8 +70,9 @@ std::optional<Machine> Machines::next() {
   if (!ahead_.empty()) ahead_.pop_front();
   if (!machine || machine->error || !request_.needsDevices) return machine;
   if (machine->source.empty() && !request_.explainsItself) {
-    if (const auto hidden = checkVisibleDevices(cudaVariables(), machine->devices.size()))
+    if (const auto hidden = checkVisibleDevices(cudaVariables(), machine->devices.size())) {
       session_.warn(hidden->summary);
+    }
   }
   try {
     keepSelected(*machine, request_.selection);

@@ -48,8 +48,9 @@ std::optional<std::string> takeCommandName(Words& words) {
 
 Error unexpected(const Command& command, const std::string& word) {
   const std::string seeHelp = fmt::format("See 'cuquery {} --help'.", command.name);
-  if (!word.starts_with('-'))
+  if (!word.starts_with('-')) {
     return usageError(fmt::format("{} takes no argument {}", command.name, inQuotes(word)), seeHelp);
+  }
   std::vector<std::string_view> names;
   for (const Option* option : command.allOptions()) names.push_back(option->name);
   return unknownName(fmt::format("{} option", command.name), word.substr(0, word.find('=')), names, seeHelp);

@@ -13,8 +13,9 @@ std::vector<AskedGpu> namedGpus(const std::vector<std::string>& lists) {
     for (const std::string_view name : split(list, ",; ")) {
       // A capability that the table lacks is a fair question here: will PTX carry this program to the next GPU?
       const auto target = Target::parse(name);
-      for (const Target& each : target ? std::vector{*target} : parseKnownTargets(name))
+      for (const Target& each : target ? std::vector{*target} : parseKnownTargets(name)) {
         gpus.push_back({{each.capability}});
+      }
     }
   }
   if (gpus.empty()) throw usageError("--cc names no compute capability");

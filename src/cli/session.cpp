@@ -90,6 +90,7 @@ void Session::add(const Record& row) {
 
 void Session::finish(const Ending& ending) {
   if (formatter_) std::exchange(formatter_, nullptr)->finish(ending);
+  flush();
 }
 
 void Session::print(std::string_view text) { pending_ += text; }
@@ -120,8 +121,7 @@ void Session::fail(const Error& error) {
 
 void Session::flush() {
   anyWritten_ = true;
-  writeOutput(pending_);
-  pending_.clear();
+  writeOutput(std::exchange(pending_, {}));
 }
 
 Status Session::end() {

@@ -45,8 +45,9 @@ void work(const Job& job, std::atomic<int>& nextItem, const Worker::Link& parent
     wire.error(std::nullopt);
     wire.integer(count);
   });
-  while (count > 0 && (parent.item = nextItem++) < count)
+  while (count > 0 && (parent.item = nextItem++) < count) {
     send(parent.item, [&] { writeRecords(job.read(parent.item)); });
+  }
 }
 
 /// The workers of one job, and what they have answered.
@@ -139,8 +140,9 @@ class Crew {
     }
     while (std::ssize(outcome.records) < count) outcome.records.push_back(wire.record());
     if (kind != introductionMessage) return answer(kind, std::move(outcome));
-    if (!counted_)
+    if (!counted_) {
       result_.introduction = outcome.error ? Record{.error = outcome.error} : std::move(outcome.records.front());
+    }
   }
 
   const Job& job_;

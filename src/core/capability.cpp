@@ -30,8 +30,9 @@ std::optional<int> ComputeCapability::coresPerMultiProcessor() const {
 
 std::optional<Architecture> Architecture::find(std::string_view name) {
   for (const CapabilityFacts& facts : allCapabilityFacts()) {
-    if (!facts.architecture.empty() && sameName(facts.architecture, trimmed(name)))
+    if (!facts.architecture.empty() && sameName(facts.architecture, trimmed(name))) {
       return Architecture(facts.capability);
+    }
   }
   return std::nullopt;
 }

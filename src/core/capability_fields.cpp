@@ -49,8 +49,9 @@ Value leastDriver(const Target& target) {
 Value targetNames(const Target& target) {
   Texts names;
   for (const FeatureSet features : {FeatureSet::baseline, FeatureSet::family, FeatureSet::specific}) {
-    if (hasFeatureSet(target.capability, features))
+    if (hasFeatureSet(target.capability, features)) {
       names.push_back("sm_" + Target{target.capability, features}.number());
+    }
   }
   return names;
 }

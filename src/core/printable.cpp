@@ -47,8 +47,9 @@ std::size_t offsetOfColumn(std::string_view text, std::size_t column) {
 bool isPrintableAscii(std::string_view text) {
   // No early exit, so that the loop vectorises over long kernel names.
   unsigned char outside = 0;
-  for (const char byte : text)
+  for (const char byte : text) {
     outside |= static_cast<unsigned char>(static_cast<unsigned char>(byte - ' ') > '~' - ' ');
+  }
   return outside == 0;
 }
 

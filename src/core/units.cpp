@@ -130,8 +130,9 @@ long double parseQuantity(std::string_view text, Unit unit, BareNumber bareNumbe
     return amount / tenths;
   }
   for (const Suffix& suffix : suffixes) {
-    if (suffix.unit == unit && lowered(suffix.name) == name)
+    if (suffix.unit == unit && lowered(suffix.name) == name) {
       return amount * suffix.multiplier / (tenths * suffix.divisor);
+    }
   }
   throw badQuantity("has the wrong unit", text, unit);
 }

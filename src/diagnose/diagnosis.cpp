@@ -99,8 +99,9 @@ MaybeFinding unboundGpus(const Evidence& evidence) {
   if (evidence.machine.error || !evidence.system.pciGpus) return std::nullopt;
   Texts seen;
   for (const PciGpu& gpu : *evidence.system.pciGpus) {
-    if (gpu.driver != "nvidia")
+    if (gpu.driver != "nvidia") {
       seen.push_back(fmt::format("{} is bound to {}", gpu.address, gpu.driver.empty() ? "no driver" : gpu.driver));
+    }
   }
   if (seen.empty()) return std::nullopt;
   return Finding{.id = "unbound-gpu",

@@ -39,8 +39,9 @@ constexpr Column<Finding> findingColumns[] = {
 Value pciGpus(const Evidence& evidence) {
   if (!evidence.system.pciGpus) return Unavailable{"the PCI bus is not visible"};
   Texts lines;
-  for (const PciGpu& gpu : *evidence.system.pciGpus)
+  for (const PciGpu& gpu : *evidence.system.pciGpus) {
     lines.push_back(fmt::format("{} ({})", gpu.address, gpu.driver.empty() ? "no driver" : gpu.driver));
+  }
   return lines;
 }
 

@@ -73,8 +73,9 @@ MaybeFinding noHardware(const Evidence& evidence, const Error& error) {
 MaybeFinding otherDriverBound(const Evidence& evidence, const Error& error) {
   const auto& gpus = evidence.system.pciGpus;
   if (!(lacksLibrary(error) || isVague(error)) || !gpus || gpus->empty()) return std::nullopt;
-  if (std::ranges::any_of(*gpus, [](const PciGpu& gpu) { return gpu.driver == "nvidia" || gpu.driver.empty(); }))
+  if (std::ranges::any_of(*gpus, [](const PciGpu& gpu) { return gpu.driver == "nvidia" || gpu.driver.empty(); })) {
     return std::nullopt;
+  }
   const PciGpu& gpu = gpus->front();
   return Finding{.id = "other-driver",
                  .summary = fmt::format("The GPU is bound to {}, not to NVIDIA's driver", gpu.driver),
@@ -117,8 +118,10 @@ MaybeFinding noLibrary(const Evidence& evidence, const Error& error) {
 MaybeFinding shadowedInWsl(const Evidence& evidence, const Error& error) {
   const SystemEvidence& system = evidence.system;
   if (!isVague(error) || !system.inWsl || system.loadedLibrary.starts_with("/usr/lib/wsl/")) return std::nullopt;
-  if (std::ranges::none_of(system.libraries, [](const std::string& path) { return path.starts_with("/usr/lib/wsl/"); }))
+  if (std::ranges::none_of(system.libraries,
+                           [](const std::string& path) { return path.starts_with("/usr/lib/wsl/"); })) {
     return std::nullopt;
+  }
   return Finding{.id = "wsl-shadowed",
                  .summary = "A Linux libcuda shadows the one that WSL provides",
                  .seen = libraryEvidence(system),
@@ -127,10 +130,12 @@ MaybeFinding shadowedInWsl(const Evidence& evidence, const Error& error) {
 
 MaybeFinding noModule(const Evidence& evidence, const Error& error) {
   const SystemEvidence& system = evidence.system;
-  if (!isVague(error) || !usesPciDriver(system) || system.moduleVersion || !system.pciGpus || system.pciGpus->empty())
+  if (!isVague(error) || !usesPciDriver(system) || system.moduleVersion || !system.pciGpus || system.pciGpus->empty()) {
     return std::nullopt;
-  if (std::ranges::any_of(*system.pciGpus, [](const PciGpu& gpu) { return gpu.driver == "nvidia"; }))
+  }
+  if (std::ranges::any_of(*system.pciGpus, [](const PciGpu& gpu) { return gpu.driver == "nvidia"; })) {
     return std::nullopt;
+  }
   return Finding{.id = "no-module",
                  .summary = "The NVIDIA kernel module is not loaded",
                  .seen = {fmt::format("no driver is bound to {}", system.pciGpus->front().address)},
@@ -161,8 +166,9 @@ MaybeFinding hiddenByVariable(const Evidence& evidence, const Error& error) {
   if (error.driverError != cudaError::noDevice) return std::nullopt;
   const auto value = evidence.system.variables.find("CUDA_VISIBLE_DEVICES");
   // Ordinal 0 is right wherever there is a GPU at all.
-  if (value != evidence.system.variables.end() && trimmed(value->second.substr(0, value->second.find(','))) == "0")
+  if (value != evidence.system.variables.end() && trimmed(value->second.substr(0, value->second.find(','))) == "0") {
     return std::nullopt;
+  }
   return checkVisibleDevices(evidence.system.variables, 0);
 }
 

@@ -28,8 +28,9 @@ void CudaResult::require() const {
 Value CudaResult::give(Value value) const {
   if (!code) return Unavailable{fmt::format("this driver has no {}", call)};
   if (code == CUDA_ERROR_INVALID_VALUE) return Unavailable{"not reported by this driver"};
-  if (code == CUDA_ERROR_NOT_SUPPORTED || code == CUDA_ERROR_UNSUPPORTED_LIMIT)
+  if (code == CUDA_ERROR_NOT_SUPPORTED || code == CUDA_ERROR_UNSUPPORTED_LIMIT) {
     return Unavailable{"not supported by this GPU"};
+  }
   require();
   return value;
 }

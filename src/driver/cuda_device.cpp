@@ -37,8 +37,9 @@ int cudaDeviceCount() {
   int count = 0;
   CUDA_CALL(cuDeviceGetCount, &count).require();
   if (count == 0) throw Error(Status::noGpu, "no GPU is visible (the driver counts none)", {}, CUDA_ERROR_NO_DEVICE);
-  if (count < 0 || count > mostDevices)
+  if (count < 0 || count > mostDevices) {
     throw Error(Status::driverFailed, fmt::format("the driver counts {} GPUs", count));
+  }
   return count;
 }
 

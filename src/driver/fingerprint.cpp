@@ -52,8 +52,9 @@ std::string loaderEvidence() {
   for (const std::string& directory : librarySearchPath()) {
     evidence += fmt::format("\n{} {}", directory, fileIdentity(directory + "/libcuda.so.1"));
     const std::string variants = directory + "/glibc-hwcaps";
-    for (const std::string& variant : entriesOf(variants))
+    for (const std::string& variant : entriesOf(variants)) {
       evidence += fileIdentity(fmt::format("{}/{}/libcuda.so.1", variants, variant));
+    }
   }
   return evidence;
 }
@@ -76,8 +77,9 @@ std::optional<std::string> machineFingerprint() {
 
   std::string evidence =
       fmt::format("{}\n{}\n{}\n{}\n{}\n", *boot, *module, fileIdentity("/proc/self/exe"), *gpus, loaderEvidence());
-  for (const DeviceNode& node : deviceNodes())
+  for (const DeviceNode& node : deviceNodes()) {
     evidence += fmt::format("{} {}\n", node.path, static_cast<int>(node.access));
+  }
   for (const auto& [name, value] : cudaVariables()) evidence += fmt::format("{}={}{}", name, value, '\0');
   // Only a hash leaves here, since variables such as NVIDIA_API_KEY are secrets.
   return fmt::format("{:016x}", std::hash<std::string>{}(evidence));

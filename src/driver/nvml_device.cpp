@@ -88,8 +88,9 @@ std::vector<NvmlDevice> NvmlDevice::ofGpu(int index) {
   }
   for (unsigned slot = 0; slot < std::min<unsigned>(slots, mostDevices); ++slot) {
     nvmlDevice_t instance = nullptr;
-    if (NVML_CALL(nvmlDeviceGetMigDeviceHandleByIndex, gpu, slot, &instance).succeeded())
+    if (NVML_CALL(nvmlDeviceGetMigDeviceHandleByIndex, gpu, slot, &instance).succeeded()) {
       devices.push_back({index, gpu, instance});
+    }
   }
   return devices;
 }

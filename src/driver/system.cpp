@@ -85,8 +85,9 @@ int migInstanceCount() {
   const std::string capabilities = "/proc/driver/nvidia/capabilities";
   int count = 0;
   for (const std::string& gpu : entriesOf(capabilities)) {
-    if (gpu.starts_with("gpu"))
+    if (gpu.starts_with("gpu")) {
       count += static_cast<int>(entriesOf(fmt::format("{}/{}/mig", capabilities, gpu)).size());
+    }
   }
   return count;
 }

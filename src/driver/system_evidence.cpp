@@ -26,8 +26,9 @@ void scanPciBus(SystemEvidence& evidence) {
     if (readSystemFile(bus / address / "vendor") != "0x10de") continue;
     const std::string deviceClass = readSystemFile(bus / address / "class").value_or("");
     if (deviceClass.starts_with("0x0680")) evidence.hasNvSwitch = true;
-    if (deviceClass.starts_with("0x03"))
+    if (deviceClass.starts_with("0x03")) {
       evidence.pciGpus->push_back({address, resolved(bus / address / "driver").filename()});
+    }
   }
 }
 
@@ -58,8 +59,9 @@ std::optional<Toolkit> toolkitIn(const fs::path& directory) {
 std::optional<Toolkit> findToolkit() {
   std::vector<fs::path> candidates;
   const std::string path = environmentValue("PATH");
-  for (const fs::path directory : split(path, ":"))
+  for (const fs::path directory : split(path, ":")) {
     candidates.push_back(resolved(directory / "nvcc").parent_path().parent_path());
+  }
   candidates.insert(candidates.end(),
                     {environmentValue("CUDA_HOME"), environmentValue("CUDA_PATH"), "/usr/local/cuda"});
   for (const fs::path& candidate : candidates) {

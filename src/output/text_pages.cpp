@@ -31,8 +31,9 @@ class Pages : public TextLayout {
       if (cell.available() || reasonOf(cell) != notApplicable) cells.push_back(&cell);
     }
     valueColumn_ = 0;
-    for (const Cell* cell : cells)
+    for (const Cell* cell : cells) {
       valueColumn_ = std::max(valueColumn_, indent + displayWidth(cell->field->label) + gap);
+    }
     for (auto first = cells.begin(); first != cells.end();) {
       const auto end = std::find_if(first, cells.end(),
                                     [&](const Cell* cell) { return cell->field->group != (*first)->field->group; });

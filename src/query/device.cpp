@@ -26,8 +26,9 @@ void addNvmlFields(Record& device, const FieldList& fields) {
   for (int index = 0; index < count && records.empty(); ++index) {
     try {
       for (const Record& candidate : readFromNvml(index, {})) {
-        if (candidate.get<std::string>("uuid") == device.get<std::string>("uuid"))
+        if (candidate.get<std::string>("uuid") == device.get<std::string>("uuid")) {
           records = readFromNvml(index, fields);
+        }
       }
     } catch (const Error& error) {
       whyAbsent = error.what();
@@ -75,7 +76,7 @@ Cell Device::cell(const Field& field) const {
 
 ComputeCapability Device::capability() const { return DeviceReader(ordinal_).capability(); }
 
-Record Device::linkTo(const Device& peer) const { return readLink(ordinal_, peer.ordinal_); }
+Record Device::linkTo(const Device& peer) const { return readLink(ordinal_, peer.ordinal_, peerFields()); }
 
 bool Device::canAccess(const Device& peer) const { return linkTo(peer).at("access").as<bool>(); }
 

@@ -43,8 +43,9 @@ std::int64_t DeviceReader::integer(std::string_view name) { return need<std::int
 ComputeCapability DeviceReader::capability() {
   const std::int64_t major = integer("major");
   const std::int64_t minor = integer("minor");
-  if (major < 1 || major > 99 || minor > 9)
+  if (major < 1 || major > 99 || minor > 9) {
     throw Error(Status::unavailable, fmt::format("the driver answered {}.{}", major, minor));
+  }
   return {static_cast<int>(major), static_cast<int>(minor)};
 }
 

@@ -45,8 +45,9 @@ FieldList contextFields() {
 }
 
 const Field& deviceField(int attribute) {
-  if (attribute < 1)
+  if (attribute < 1) {
     throw Error(Status::badInput, fmt::format("there is no attribute {}", attribute), "Attributes start at 1.");
+  }
   if (const Field* known = findAttribute(tableFields(), attribute)) return *known;
 
   // Fields are handed out by reference, so those for newer attributes are kept for good.
@@ -71,8 +72,9 @@ const Field& deviceField(std::string_view name) {
   const bool prefixed = consume(rest, "cudeviceattribute") || consume(rest, "cudadevattr");
   std::string_view digits = rest;
   if (!consume(digits, "attribute") && !consume(digits, "reserved") && !prefixed) digits = name;
-  if (const auto number = parseNatural(digits); number && *number <= INT_MAX)
+  if (const auto number = parseNatural(digits); number && *number <= INT_MAX) {
     return deviceField(static_cast<int>(*number));
+  }
 
   if (!prefixed) return fieldNamed(tableFields(), name, "'cuquery attr --list' shows the fields.");
   FieldList attributes = tableFields();

@@ -71,8 +71,9 @@ std::vector<Difference> FleetDiff::differences() const {
     for (const Place& place : places) {
       // A GPU that one side lacks is one difference, not one for each of its fields.
       const Place presence{fields_.size(), place.second};
-      if (place != presence && place.second != hostPlace && valueIn(usual, presence) != valueIn(group, presence))
+      if (place != presence && place.second != hostPlace && valueIn(usual, presence) != valueIn(group, presence)) {
         continue;
+      }
       const Field* field = place == presence ? &failure : fields_[place.first];
       Difference found{group.hosts, {}, {field, valueIn(usual, place)}, {field, valueIn(group, place)}};
       if (found.expected.value == found.actual.value) continue;

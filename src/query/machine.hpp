@@ -13,8 +13,8 @@ namespace cuquery {
 struct Request {
   FieldList fields = {};  ///< Of the host and of each GPU.
   Selection selection = {};
-  bool needsDevices = true;  ///< If not, the driver is not even started.
-  bool peers = false;
+  bool needsDevices = true;   ///< If not, the driver is not even started.
+  FieldList linkFields = {};  ///< Of each ordered pair of GPUs, starting with `from` and `to`; empty for no links.
   bool mayUseRemembered = false;
   bool explainsItself = false;  ///< The command reports on the environment, so it needs no warning about it.
 };

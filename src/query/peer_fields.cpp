@@ -43,10 +43,16 @@ const FieldList& peerFields() {
   return fields;
 }
 
-Record readLink(int from, int to) {
+FieldList linkFieldsWith(const FieldList& fields) {
+  FieldList all = fieldsNamed(finderOf(peerFields()), {"from", "to"});
+  addFields(all, fields);
+  return all;
+}
+
+Record readLink(int from, int to, const FieldList& fields) {
   Record record;
   try {
-    for (const Column<Link>& column : columns) record.cells.push_back({&column, column.read({from, to})});
+    for (const Field* field : fields) record.cells.push_back(recordOf(Link{from, to}, {field}).cells.front());
   } catch (const Error& error) {
     record.error = error;
   }

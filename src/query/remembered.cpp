@@ -103,7 +103,7 @@ Record fixedFactsOf(Record device) {
 }  // namespace
 
 bool canAnswer(const Request& request) {
-  return request.mayUseRemembered && request.needsDevices && !request.peers &&
+  return request.mayUseRemembered && request.needsDevices && request.linkFields.empty() &&
          request.selection.identifyingFields().size() == 1 && std::ranges::all_of(request.fields, isFixed);
 }
 
@@ -131,8 +131,9 @@ std::optional<Machine> recall(const std::string& fingerprint, const Request& req
   // A driver that once declined to answer may not do so again.
   if (!std::ranges::all_of(facts.cells, &Cell::available)) return std::nullopt;
   const Field& index = tableField("index");
-  for (std::int64_t ordinal = 0; ordinal < count; ++ordinal)
+  for (std::int64_t ordinal = 0; ordinal < count; ++ordinal) {
     machine.devices.emplace_back(facts).cells.push_back({&index, ordinal});
+  }
   return machine;
 } catch (const Error&) {
   return std::nullopt;
@@ -144,8 +145,9 @@ void store(const std::string& fingerprint, const Machine& machine) try {
   for (const Record& device : machine.devices) {
     const bool shared = device.get<bool>("migInstance") != false || device.get<bool>("mpsEnabled") == true;
     if (device.error || shared ||
-        !std::ranges::equal(fixedFactsOf(device).cells, facts.cells, {}, &Cell::value, &Cell::value))
+        !std::ranges::equal(fixedFactsOf(device).cells, facts.cells, {}, &Cell::value, &Cell::value)) {
       return;
+    }
   }
   WireWriter wire(tableFields());
   wire.text(seal(fingerprint, machine.host));

@@ -12,7 +12,6 @@
 #include "core/version.hpp"
 #include "driver/cuda_device.hpp"
 #include "query/field_table.hpp"
-#include "query/peer_fields.hpp"
 
 namespace cuquery {
 namespace {
@@ -62,8 +61,9 @@ std::optional<Value> fromText(const Field& field, const std::string& text) {
       break;
     case Type::version:
     case Type::cudaVersion:
-      if (const auto version = Version::parse(text))
+      if (const auto version = Version::parse(text)) {
         return field.type == Type::version ? Value(text) : version->cudaNumber();
+      }
       break;
     default: break;
   }
@@ -149,9 +149,9 @@ Machine machineInDocument(const Json& document, const Request& request) {
   if (devices.empty()) machine.error = Error(Status::noGpu, "the snapshot holds no GPU");
 
   const Json& peers = member(document, "peers");
-  if (!request.peers || !peers.is_array()) return machine;
+  if (request.linkFields.empty() || !peers.is_array()) return machine;
   for (const Json& peer : peers) {
-    const Record& link = machine.peers.emplace_back(recordIn(peer, peerFields(), "peer"));
+    const Record& link = machine.peers.emplace_back(recordIn(peer, request.linkFields, "peer"));
     for (const std::string_view end : {"from", "to"}) ordinalIn(link, end);
   }
   return machine;

@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 #include "query/field_table.hpp"
-#include "query/peer_fields.hpp"
+
 #include "query/snapshot_document.hpp"
 
 namespace cuquery {
@@ -48,8 +48,9 @@ class WantedMembers {
   bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) {
     const bool cut = std::string_view(error.what()).find("end of input") != std::string_view::npos ||
                      std::string_view(error.what()).find("missing closing quote") != std::string_view::npos;
-    if (position <= 2)
+    if (position <= 2) {
       throw Error(Status::badInput, "it is not JSON in UTF-8", "If it was saved as UTF-16, save it again as UTF-8.");
+    }
     throw Error(Status::badInput, cut ? "it is cut short" : fmt::format("it is not valid JSON at byte {}", position));
   }
   // NOLINTEND(readability-identifier-naming)
@@ -95,10 +96,11 @@ class SnapshotReader::Stream : public std::streambuf {
  public:
   Stream(File file, Request request) : file_(std::move(file)), request_(std::move(request)) {
     FieldList fields = request_.fields;
-    for (const FieldList& more : {request_.selection.identifyingFields(), peerFields()})
+    for (const FieldList& more : {request_.selection.identifyingFields(), request_.linkFields}) {
       fields.insert(fields.end(), more.begin(), more.end());
+    }
     for (const Field* field : fields) wanted_.insert(field->name);
-    if (request_.peers) wanted_.insert("peers");
+    if (!request_.linkFields.empty()) wanted_.insert("peers");
   }
 
   std::optional<Machine> next() {
@@ -124,8 +126,9 @@ class SnapshotReader::Stream : public std::streambuf {
 
  private:
   int_type underflow() override {
-    if (bytesOfHost_ > mostSnapshotBytes)
+    if (bytesOfHost_ > mostSnapshotBytes) {
       throw Error(Status::badInput, fmt::format("it is larger than {} MiB", mostSnapshotBytes >> 20));
+    }
     const std::size_t count = file_.readSome(buffer_.data(), buffer_.size());
     bytesOfHost_ += count;
     setg(buffer_.data(), buffer_.data(), buffer_.data() + count);

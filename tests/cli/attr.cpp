@@ -111,8 +111,9 @@ TEST_CASE("context fields are those of the recording") {
                      "persistingL2CacheSize",
                      "shmemSize",
                      "cigEnabled"};
-  for (std::size_t i = 0; i < limits.size(); ++i)
+  for (std::size_t i = 0; i < limits.size(); ++i) {
     CHECK(device.at(limits[i]) == context["limits"].value(std::to_string(i), Json()));
+  }
   CHECK(Json{device["leastStreamPriority"], device["greatestStreamPriority"]} == context["stream_priority_range"]);
   CHECK(device["sharedMemBankSize"] == 4);
   CHECK(device["schedulingPolicy"] == "auto");
@@ -127,6 +128,7 @@ TEST_CASE("-d takes ordinals, UUIDs and the PCI addresses of CUDA, nvidia-smi an
   CHECK(box.output("cuquery -d 1,0,1 attr index") == "1\n0\n");
   CHECK(box.output("cuquery attr -d ALL index") == "0\n1\n");
   CHECK(box.run("cuquery attr -d GPU-f index").err == Has{"ambiguous"});
-  for (const char* bad : {"GPU-f", "2", "''", "-1", "GPU-", "0001:01:00.0", "MIG-f6ec", "h100", "1:2:3:4"})
+  for (const char* bad : {"GPU-f", "2", "''", "-1", "GPU-", "0001:01:00.0", "MIG-f6ec", "h100", "1:2:3:4"}) {
     CHECK_MESSAGE(box.status(fmt::format("cuquery attr index -d {}", bad)) == 2, bad);
+  }
 }

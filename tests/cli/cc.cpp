@@ -37,8 +37,9 @@ TEST_CASE("each build system gets its own spelling, with no driver") {
       {"9.0 --toolkit 11.8 --specific --as sm", "sm_90"},
       // What nvcc 13.0 --list-gpu-code prints.
       {"--list --toolkit 13.0 --as cmake", "75;80;86;87;88;89;90;100;103;110;120;121"}};
-  for (const auto& spelling : spellings)
+  for (const auto& spelling : spellings) {
     CHECK(box.output(std::string("cuquery cc ") + spelling.first) == std::string(spelling.second) + "\n");
+  }
   const Run dropped = box.run("cuquery cc 7.0 --toolkit 13.0 --as cmake");
   CHECK(dropped.status == 1);
   CHECK(dropped.out == "");

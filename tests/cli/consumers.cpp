@@ -25,8 +25,9 @@ TEST_CASE("an installed cuquery runs, and serves find_package after it is moved"
   CHECK(box.output("moved/bin/cuquery attr sms") == "132\n");
   CHECK(box.status("cd moved/share && test -s man/man1/cuquery.1 -a -s bash-completion/completions/cuquery -a -s "
                    "doc/cuquery/LICENSE") == 0);
-  if (CUQUERY_STATIC_RUNTIME)
+  if (CUQUERY_STATIC_RUNTIME) {
     CHECK(box.output("ldd moved/bin/cuquery | grep -vE 'vdso|ld-linux|lib(c|m|dl|pthread|rt)\\.so' || :") == "");
+  }
   checkConsumer(box, "-DCMAKE_PREFIX_PATH=$PWD/moved");
 }
 

@@ -21,8 +21,9 @@ TEST_CASE("devicequery derives what published outputs show, despite missing attr
     for (const Json& device : devices) {
       const Json printed = device.value("printed", Json::object());
       if (printed.contains("memory_mib")) CHECK(text == Has{fmt::format(" {} MBytes (", printed["memory_mib"].dump())});
-      if (printed.contains("cuda_cores"))
+      if (printed.contains("cuda_cores")) {
         CHECK(text == Has{fmt::format("Cores/MP:    {} CUDA Cores", printed["cuda_cores"].dump())});
+      }
     }
   }
   const std::string text = Sandbox("7.0-tesla-v100-sxm2-x8").output("cuquery devicequery");

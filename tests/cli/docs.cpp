@@ -84,7 +84,8 @@ TEST_CASE("the examples in the help run") {
   Sandbox box;
   furnish(box);
   for (const cuquery::Command* command : cuquery::allCommands()) {
-    for (const cuquery::Example& example : command->examples)
+    for (const cuquery::Example& example : command->examples) {
       CHECK_MESSAGE(box.status(std::string(example.line)) <= 1, example.line);
+    }
   }
 }

@@ -103,6 +103,9 @@ TEST_CASE("--require is a budget that cannot pass on nothing") {
   CHECK(box.status(kernel + "--where name==scale --cc 12.0") == 1);
   CHECK(box.status(kernel + "--where name==scale --all") == 1);
   CHECK(box.run(kernel + "--json").json()["passed"] == false);
+  box.write("long.ptx", ".version 7.0\n.target sm_80\n.entry _Z4gemmv() {}\n.entry _Z4gemmI" +
+                            std::string(70'000, 'i') + "Evv() {}\n");
+  CHECK(box.run("cuquery kernel long.ptx --where demangledName~gemm --require ptxVersion==80").out == Has{"2 of 2"});
 }
 
 TEST_CASE("kernels sort, and a lone one gets a chart") {
@@ -125,9 +128,10 @@ TEST_CASE("compat agrees with cuModuleLoad, and kernel picks the code that the d
     CAPTURE(load.key());
     const bool loaded = load.value()["result"] == 0;
     CHECK(box.status("cuquery compat $KERNELS/load/" + load.key()) == (loaded ? 0 : 1));
-    if (loaded)
+    if (loaded) {
       CHECK(box.json("cuquery kernel -d 0 --json $KERNELS/load/" + load.key())["kernels"][0]["ptxVersion"] ==
             load.value()["ptxVersion"]);
+    }
   }
   CHECK(box.output("cuquery kernel --cc 9.0 -o target --no-header $KERNELS/load/sm_90*{+*.fatbin,.cubin}") ==
         "sm_90a\nsm_90a\nsm_90a\n");
@@ -190,8 +194,9 @@ TEST_CASE("a name that expands without end is left mangled") {
   if (!CUQUERY_STATIC_RUNTIME) return skip("the shared C++ runtime has no demangler that can be stopped");
   // Each template takes the one before it twice.
   std::string name = "_Z1f1AIiiE";
-  for (const char previous : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXY"))
+  for (const char previous : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXY")) {
     name += fmt::format("S_IS{0}_S{0}_E", previous);
+  }
   Sandbox box;
   box.write("bomb.ptx", ".version 7.0\n.target sm_80\n.entry " + name + "() { ret; }\n");
   CHECK(box.json("cuquery kernel bomb.ptx --json")["kernels"][0].at("demangledName").is_null());

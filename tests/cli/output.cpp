@@ -100,8 +100,9 @@ TEST_CASE("text fits a terminal of 40 columns") {
 TEST_CASE("the locale changes nothing") {
   Sandbox box;
   const std::string command = "cuquery show && cuquery check 'clockRate>=1.5GHz' INTEGRATED==no";
-  for (const char* locale : {"de_DE.UTF-8", "tr_TR.UTF-8", "bogus"})
+  for (const char* locale : {"de_DE.UTF-8", "tr_TR.UTF-8", "bogus"}) {
     CHECK(box.output(fmt::format("export LC_ALL={}; {}", locale, command)) == box.output(command));
+  }
 }
 
 TEST_CASE("bad usage is named, with the nearest spelling") {

@@ -61,8 +61,9 @@ TEST_CASE("a change in any piece of evidence sends the question to the driver") 
     CHECK_MESSAGE(asksDriver(box, "cuquery cc", change), change);
   }
   Sandbox box;
-  if (remember(box))
+  if (remember(box)) {
     CHECK(asksDriver(box, "$(cat $BUILD/emulator) ./other-build cc", "cp $BUILD/../cuquery other-build"));
+  }
 }
 
 TEST_CASE("in any doubt nothing is remembered") {
@@ -72,7 +73,7 @@ TEST_CASE("in any doubt nothing is remembered") {
                      "add_gpu 0000:00:07.0 1 'NVIDIA H200' 0x2335",
                      "mkdir -p /proc/driver/nvidia/capabilities/gpu0/mig/gi1",
                      "export CUDA_MPS_PIPE_DIRECTORY=$PWD",
-                     "export LD_PRELOAD=libm.so.6 ASAN_OPTIONS=verify_asan_link_order=0",
+                     "export LD_PRELOAD=libm.so.6 ASAN_OPTIONS+=:verify_asan_link_order=0",
                      "unset HOME",
                      "export XDG_CACHE_HOME=/proc/nowhere",
                      "mkdir -p .cache; mount --bind -o ro .cache .cache",

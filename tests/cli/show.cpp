@@ -52,8 +52,9 @@ TEST_CASE("what varies by product is not taken from the capability") {
 }
 
 TEST_CASE("an integrated GPU has no bandwidth") {
-  for (const char* name : {"5.3-jetson-nano", "8.7-orin", "11.0-thor"})
+  for (const char* name : {"5.3-jetson-nano", "8.7-orin", "11.0-thor"}) {
     CHECK(firstDevice(recording(name)).at("memoryBandwidth").is_null());
+  }
 }
 
 TEST_CASE("an attribute that the driver rejects is null alone") {

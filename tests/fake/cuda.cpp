@@ -21,8 +21,9 @@ int giveMember(fake::Call call, auto* out, const Json& object, const std::string
 }
 
 int giveUuid(fake::Call call, unsigned char* uuid, const std::string& digits) {
-  for (std::size_t i = 0; i < 16; ++i)
+  for (std::size_t i = 0; i < 16; ++i) {
     uuid[i] = static_cast<unsigned char>(std::stoi(digits.substr(2 * i, 2), nullptr, 16));
+  }
   return call.error;
 }
 
@@ -186,8 +187,9 @@ int cuLaunchKernel(void* /*function*/, unsigned /*gridX*/, unsigned /*gridY*/, u
   const fake::Call call = enter("cuLaunchKernel", current);
   std::uint32_t* out = nullptr;
   std::memcpy(&out, parameters[0], sizeof out);
-  for (unsigned i = 0; i < threads - (call.nonsense ? 1 : 0); ++i)
+  for (unsigned i = 0; i < threads - (call.nonsense ? 1 : 0); ++i) {
     out[i] = i * i + *static_cast<std::uint32_t*>(parameters[1]);
+  }
   return call.error;
 }
 

@@ -25,8 +25,9 @@ int deviceCount() { return static_cast<int>(machine().at("devices").size()); }
 
 Call enter(std::string_view name, int device) {
   const auto qualified = [&] { return std::string(name) + "@" + std::to_string(device); };
-  if (const char* log = std::getenv("FAKE_LOG"))
+  if (const char* log = std::getenv("FAKE_LOG")) {
     std::ofstream(log, std::ios::app) << (device < 0 ? std::string(name) : qualified()) + "\n";
+  }
   const char* faults = std::getenv("FAKE_FAULTS");
   if (faults == nullptr) return {};
   std::istringstream list(faults);

@@ -15,6 +15,7 @@
 #include "output/device_query_text.hpp"
 #include "query/field_table.hpp"
 #include "query/fleet_diff.hpp"
+#include "query/peer_fields.hpp"
 #include "query/snapshot_reader.hpp"
 
 namespace {
@@ -27,15 +28,17 @@ void useModules(std::vector<Module> modules) {
   const Launch launch;
   for (const Module& module : modules) {
     for (const Image& image : module.images) {
-      for (const KernelInfo& kernel : kernelsIn(image))
+      for (const KernelInfo& kernel : kernelsIn(image)) {
         toLine(recordOf(KernelRow{file, module, image, kernel, image.target.capability, launch}, kernelFields()));
+      }
     }
   }
   DeviceCode code(std::move(modules));
   if (code.isEmpty()) return;
   for (const Platform& platform :
-       {Platform{{9, 0}}, Platform{{8, 7}, Version{13, 0}}, Platform{{12, 0}, Version{12, 0}}})
+       {Platform{{9, 0}}, Platform{{8, 7}, Version{13, 0}}, Platform{{12, 0}, Version{12, 0}}}) {
     code.on(platform);
+  }
 }
 
 /// Only what starts so is given to the reader, which keeps the fuzzer on one parser and out of other files.
@@ -51,7 +54,7 @@ void snapshot(std::string_view input) {
   File file(memfd_create("snapshot", 0), "snapshot");
   writeAll(file.descriptor(), input);
   lseek(file.descriptor(), 0, SEEK_SET);
-  SnapshotReader reader(std::move(file), {.fields = tableFields(), .peers = true});
+  SnapshotReader reader(std::move(file), {.fields = tableFields(), .linkFields = peerFields()});
   FleetDiff diff(tableFields());
   while (const auto machine = reader.next()) {
     for (const Record& device : machine->devices) toText(device);

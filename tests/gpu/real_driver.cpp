@@ -172,8 +172,9 @@ TEST_CASE("under each setting of CUDA's variables, remembered facts equal live o
       CHECK(remembered.status == live.status);
       CHECK(remembered.out == live.out);
     }
-    if (live.status != 0)
+    if (live.status != 0) {
       CHECK(box.run("cuquery doctor --json").json()["findings"][0]["summary"].get<std::string>().starts_with(row[0]));
+    }
     if (uuid.front() > '9' || value.front() != uuid.front()) CHECK((live.status == 0) == (row[2] == "0"));
     box.variables.erase(row[0]);
   }

@@ -67,8 +67,9 @@ Sandbox::Sandbox(const std::string& machine) : directory_(fs::temp_directory_pat
   REQUIRE(mkdtemp(directory_.data()) != nullptr);
   setMachine(recording(machine));
   fs::create_directory(path("lib"));
-  for (const fs::path library : {fakeCuda, fakeNvml})
+  for (const fs::path library : {fakeCuda, fakeNvml}) {
     fs::create_symlink(buildDirectory() / library, path("lib") / library.filename());
+  }
   variables = {{"HOME", directory_},
                {"PATH", fmt::format("{}/bin:{}", buildDirectory().string(), std::getenv("PATH"))},
                {"LD_LIBRARY_PATH", path("lib")},
@@ -77,8 +78,9 @@ Sandbox::Sandbox(const std::string& machine) : directory_(fs::temp_directory_pat
                {"KERNELS", dataPath("kernels")},
                {"SOURCE", fs::current_path()},
                {"BUILD", buildDirectory()}};
-  for (const char* inherited : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "QEMU_LD_PREFIX"}) {
-    if (const char* value = std::getenv(inherited)) variables[inherited] = value;
+  // A worker has no standard error, so sanitizers report to files.
+  for (const char* options : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    variables[options] = "log_path=" + path(".sanitizer");
   }
 }
 
@@ -97,7 +99,9 @@ Run Sandbox::run(const std::string& command) {
                       fakeSystem_ ? "unshare --map-root-user --mount" : "");
   const int result = std::system(line.c_str());
   Run run{WEXITSTATUS(result), readFile(path(".out")), readFile(path(".err"))};
-  for (const char* report : {"Sanitizer", "runtime error:"}) REQUIRE_MESSAGE(run.err != Has{report}, command);
+  for (const auto& entry : fs::directory_iterator(directory_)) {
+    if (entry.path().stem() == ".sanitizer") FAIL(command, "\n", readFile(entry.path()));
+  }
   return run;
 }
 

@@ -47,8 +47,9 @@ TEST_CASE("fatbins are found wherever they lie") {
   CHECK(readAll(archive({{"odd.txt", "x"}, {"a.o", hostElf({{".nv_fatbin", fatbin}})}})) == found);
   // Around the edges of the blocks, pieces and chunks that the search works in.
   for (const std::size_t edge : {256U, 128U << 10, 2U << 20}) {
-    for (std::size_t offset = edge - 9; offset <= edge; ++offset)
+    for (std::size_t offset = edge - 9; offset <= edge; ++offset) {
       CHECK(readAll(hostElf({{".ldata", std::string(offset, 'P') + fatbin}})) == found);
+    }
   }
   CHECK(readAll(hostElf({{".rodata", fatbin.substr(0, 8) + "only the signature" + fatbin}})) == found);
 }
@@ -74,8 +75,9 @@ TEST_CASE("a register count may stand only in the section header") {
 TEST_CASE("every cut of a file is refused") {
   for (const std::string& whole : {kernelFixture("load/sm_90a.cubin"), kernelFixture("load/sm_80+compute_80.fatbin"),
                                    hostElf({{".nv_fatbin", kernelFixture("load/compute_75.fatbin")}})}) {
-    for (std::size_t size = 6; size < whole.size(); ++size)
+    for (std::size_t size = 6; size < whole.size(); ++size) {
       CHECK_MESSAGE(readAll(whole.substr(0, size)) == Has{"cut or corrupt"}, size);
+    }
   }
   const std::string ptx = kernelFixture("load/compute_80.ptx");
   CHECK(readAll(ptx) == "compute_80:scale ");

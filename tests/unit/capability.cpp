@@ -37,8 +37,9 @@ TEST_CASE("family targets run where the Programming Guide says") {
   for (const auto& family : families) {
     std::vector<int> members;
     for (const CapabilityFacts& facts : allCapabilityFacts()) {
-      if (hasFeaturesOf(facts.capability, {ComputeCapability::fromNumber(family.first), FeatureSet::family}))
+      if (hasFeaturesOf(facts.capability, {ComputeCapability::fromNumber(family.first), FeatureSet::family})) {
         members.push_back(facts.capability.number());
+      }
     }
     CHECK(members == family.second);
   }
@@ -69,8 +70,9 @@ TEST_CASE("the architecture table agrees with every recording") {
       }
       if (attributes.contains("87")) CHECK(attributes["87"] == *facts->fp32Cores / *facts->fp64Cores);
       const Json printed = device.value("printed", Json::object());
-      if (printed.contains("cuda_cores"))
+      if (printed.contains("cuda_cores")) {
         CHECK(printed["cuda_cores"] == *facts->fp32Cores * attributes["16"].get<int>());
+      }
     }
   }
   CHECK(compared > 200);

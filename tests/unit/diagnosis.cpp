@@ -117,6 +117,7 @@ TEST_CASE("a report names no host, user, UUID or secret") {
   std::string report = toText(describeEvidence({machine, system}));
   for (const Finding& finding : diagnose({machine, system})) report += finding.summary + Json(finding.seen).dump();
   CHECK(report == Has{"~/<host>/libcuda.so.1"});
-  for (const char* secret : {"node7", "someone", "other/", "5276", "ec35", "fe7dbd", "e5f4", "659f", "hunter2"})
+  for (const char* secret : {"node7", "someone", "other/", "5276", "ec35", "fe7dbd", "e5f4", "659f", "hunter2"}) {
     CHECK(report != Has{secret});
+  }
 }

@@ -16,8 +16,9 @@ std::map<std::string, int> enumerators(const std::string& header, const std::str
   std::map<std::string, int> found;
   for (const std::string& line : linesOf(readFile(CUQUERY_CUDA_INCLUDE "/" + header))) {
     std::smatch match;
-    if (line == Has{prefix} && std::regex_search(line, match, definition) && match.str(1).starts_with(prefix))
+    if (line == Has{prefix} && std::regex_search(line, match, definition) && match.str(1).starts_with(prefix)) {
       found[match[1]] = std::stoi(match[2], nullptr, 0);
+    }
   }
   REQUIRE(found.size() > 5);
   return found;
@@ -33,8 +34,9 @@ TEST_CASE("the table has every attribute of cuda.h and of the runtime, under its
       const Field& field = deviceField(entry.first);
       CHECK(field.attribute == entry.second);
       CHECK(std::ranges::count(tableFields(), &field) == 1);
-      if (entry.first.starts_with("CU_"))
+      if (entry.first.starts_with("CU_")) {
         CHECK(&deviceField(entry.first.substr(std::strlen("CU_DEVICE_ATTRIBUTE_"))) == &field);
+      }
     }
   }
 }

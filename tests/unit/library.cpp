@@ -13,8 +13,9 @@ namespace {
 void loadFakeDriver() {
   setenv("FAKE_MACHINE", dataPath("machines/7.0-tesla-v100-sxm2-x8.json").c_str(), 1);
   const auto fakes = std::filesystem::canonical("/proc/self/exe").parent_path() / "fake";
-  for (const char* library : {"cuda/libcuda.so.1", "nvml/libnvidia-ml.so.1"})
+  for (const char* library : {"cuda/libcuda.so.1", "nvml/libnvidia-ml.so.1"}) {
     REQUIRE(dlopen((fakes / library).c_str(), RTLD_LAZY) != nullptr);
+  }
 }
 
 }  // namespace

@@ -61,10 +61,12 @@ void run(Session& session) {
   std::vector<Record> rows;
   while (auto machine = onlyHost ? machines.next() : isDocument ? machines.nextReported() : machines.nextHealthy()) {
     if (!machines.isCluster()) report.head = projected(hostFields, machine->host);
-    if (onlyHost && machine->error && !std::ranges::all_of(projected(wanted, machine->host).cells, &Cell::available))
+    if (onlyHost && machine->error && !std::ranges::all_of(projected(wanted, machine->host).cells, &Cell::available)) {
       throw Error(*machine->error);
-    if (machine->devices.empty() || !request.needsDevices)
+    }
+    if (machine->devices.empty() || !request.needsDevices) {
       machine->devices = {Record{.error = onlyHost ? std::nullopt : machine->error}};
+    }
     for (const Record& device : machine->devices) rows.push_back(projected(columns, device, machine->host));
   }
   for (const Record& row : rows) {

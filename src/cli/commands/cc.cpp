@@ -41,8 +41,9 @@ Targets parseAll(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) {
     const auto spellings = split(text, ",; ");
     if (spellings.empty()) throw usageError("a compute capability is empty");
-    for (const std::string_view spelling : spellings)
+    for (const std::string_view spelling : spellings) {
       std::ranges::copy(parseKnownTargets(spelling), std::inserter(targets, targets.end()));
+    }
   }
   return targets;
 }
@@ -55,8 +56,9 @@ Targets ofGpus(Session& session) {
   Targets targets;
   try {
     while (const auto machine = machines.nextHealthy()) {
-      for (const Record& device : machine->devices)
+      for (const Record& device : machine->devices) {
         targets.insert({ComputeCapability::parse(device.at("computeCapability").as<std::string>())});
+      }
     }
   } catch (const Error& error) {
     if (error.status != Status::noGpu || instead.empty() || machines.isCluster()) throw;

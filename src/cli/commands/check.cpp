@@ -42,8 +42,9 @@ Conditions gatherConditions(const Arguments& arguments) {
     std::ranges::move(parseConditionFile(contents, source.name(), findDeviceField), std::back_inserter(conditions));
   }
   if (arguments.has(launch)) conditions.emplace_back("launches", findDeviceField);
-  if (conditions.empty())
+  if (conditions.empty()) {
     throw usageError("check needs a condition", "For example: cuquery check 'cc>=8.0' 'memory>=40GiB'");
+  }
   return conditions;
 }
 
@@ -130,8 +131,9 @@ void run(Session& session) {
       fmt::format("{}: {} of {} met {}", passed ? "PASS" : "FAIL", gpusMeeting, counted(gpus, "GPU"),
                   conditions.size() == 1 ? conditions.front().text() : counted(conditions.size(), "condition"));
   if (gpusNeeded) summary += fmt::format(" ({} needed{})", *gpusNeeded, machines.isCluster() ? " on each host" : "");
-  if (machines.isCluster())
+  if (machines.isCluster()) {
     summary += fmt::format("; {} of {} passed", hosts - failedHosts.size(), counted(hosts, "host"));
+  }
   constexpr std::size_t mostHostsNamed = 10;
   if (machines.isCluster() && !failedHosts.empty()) summary += "; failed: " + listSome(failedHosts, mostHostsNamed);
   session.finish({.totals = {{{&total::passed, passed}}}, .summary = summary, .tone = passed ? Tone::good : Tone::bad});

@@ -5,6 +5,7 @@
 #include "driver/cuda_errors.hpp"
 #include "output/device_query_text.hpp"
 #include "query/field_table.hpp"
+#include "query/peer_fields.hpp"
 
 namespace cuquery {
 namespace {
@@ -18,11 +19,14 @@ int runtimeErrorFor(const Error& error) {
 void run(Session& session) {
   FieldList fields;
   for (const std::string_view name : deviceQueryFieldNames()) addFields(fields, {&deviceField(name)});
-  if (!session.format().forPeople)
+  if (!session.format().forPeople) {
     return printDeviceRows(session, {.columns = fields, .selection = selectionOf(session)});
+  }
 
   addFields(fields, {&tableField("cudaDriverVersion")});
-  Machines machines(session, {.fields = fields, .selection = selectionOf(session), .peers = true});
+  Machines machines(session, {.fields = fields,
+                              .selection = selectionOf(session),
+                              .linkFields = linkFieldsWith(fieldsNamed(finderOf(peerFields()), {"access"}))});
   const Machine machine = *machines.requireOne().next();
   for (const Error& failure : machines.failuresOf(machine)) session.report(failure);
   session.print(deviceQueryOpening(session.program));

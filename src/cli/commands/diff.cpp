@@ -91,8 +91,9 @@ void run(Session& session) {
   if (same && failure) session.report(*failure, "on every host");
   if (!same) session.setStatus(Status::answerIsNo);
   session.begin({.rowsName = "differences", .columns = differenceFields(), .keepWhole = true});
-  for (const Difference& difference : diff.differences())
+  for (const Difference& difference : diff.differences()) {
     session.add(session.format().forPeople ? rowForPeople(difference) : rowForPrograms(difference));
+  }
   const Texts& reference = diff.referenceHosts();
   session.finish({.totals = {{{&total::reference, reference}}},
                   .summary = same ? fmt::format("No differences among {}.", counted(hostCount, "host"))

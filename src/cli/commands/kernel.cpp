@@ -59,12 +59,14 @@ Launch launchOf(const Arguments& arguments) {
 std::optional<ComputeCapability> chosenGpu(Session& session) {
   const Arguments& arguments = session.arguments;
   if (arguments.has(load) ||
-      !(arguments.has(option::capability) || arguments.has(option::device) || arguments.has(option::from)))
+      !(arguments.has(option::capability) || arguments.has(option::device) || arguments.has(option::from))) {
     return std::nullopt;
+  }
   std::set<ComputeCapability> capabilities;
   for (const AskedGpu& gpu : askedGpus(session)) capabilities.insert(gpu.platform.gpu);
-  if (capabilities.size() > 1)
+  if (capabilities.size() > 1) {
     throw usageError("kernel answers for one kind of GPU at a time", "Choose one with -d or --cc.");
+  }
   return *capabilities.begin();
 }
 

@@ -9,13 +9,11 @@ namespace cuquery {
 namespace {
 
 void run(Session& session) {
-  const FieldList ends(peerFields().begin(), peerFields().begin() + 2);
-  const FieldList chosen = session.columns(peerFields(), {peerFields().at(2)});
-  FieldList columns = ends;
-  addFields(columns, chosen);
+  const FieldList chosen = session.columns(peerFields(), fieldsNamed(finderOf(peerFields()), {"access"}));
+  const FieldList columns = linkFieldsWith(chosen);
   const bool isMatrix = session.format().forPeople && chosen.size() == 1 && columns.size() == 3;
   const Machine machine =
-      *Machines(session, {.fields = {&tableField("name")}, .selection = selectionOf(session), .peers = true})
+      *Machines(session, {.fields = {&tableField("name")}, .selection = selectionOf(session), .linkFields = columns})
            .requireOne()
            .nextReported();
   if (machine.peers.empty() && machine.devices.size() > 1) {
@@ -26,8 +24,9 @@ void run(Session& session) {
   session.begin({.rowsName = "peers", .layout = isMatrix ? Layout::matrix : Layout::table, .columns = columns});
   for (const Record& link : machine.peers) session.add(projected(columns, link));
   Ending ending;
-  if (isMatrix && !session.arguments.has(option::noHeader))
+  if (isMatrix && !session.arguments.has(option::noHeader)) {
     ending.summary = fmt::format("{}: {}", columns.back()->label, columns.back()->help);
+  }
   if (machine.peers.empty()) ending.summary = "There is one GPU, so it has no peers.";
   session.finish(ending);
 }

@@ -171,8 +171,9 @@ std::string zshCompletion() {
                              zshText(option->help), value);
       }
     }
-    if (command.operands != nullptr)
+    if (command.operands != nullptr) {
       specs += fmt::format(" \\\n      '*:{}:{}'", zshText(command.operands->value), action(*command.operands));
+    }
     return specs;
   };
   std::string summaries;
@@ -210,8 +211,9 @@ std::string fishCompletion() {
                          fishText(command->summary));
     const std::string start = fmt::format("complete -c cuquery -n '__fish_seen_subcommand_from {}{}'", command->name,
                                           command == &listCommand ? "; or " + noCommand : "");
-    if (command->operands != nullptr && !offer(*command->operands).empty())
+    if (command->operands != nullptr && !offer(*command->operands).empty()) {
       rules += start + offer(*command->operands) + "\n";
+    }
     for (const Option* option : command->allOptions()) {
       rules += fmt::format("{} -l {}{}{}{} -d {}\n", start, option->name.substr(2),
                            option->shortName.empty() ? "" : fmt::format(" -s {}", option->shortName.substr(1)),

@@ -63,8 +63,9 @@ constexpr std::string_view aboutCommonOptions =
 
 std::string forMarkdownCell(std::string_view text) {
   std::string result;
-  for (const char letter : text)
+  for (const char letter : text) {
     result.append(std::string_view("|*_<~").find(letter) != std::string_view::npos ? "\\" : "").push_back(letter);
+  }
   return result;
 }
 
@@ -99,8 +100,9 @@ std::string manPage() {
           manEntry("$XDG_CACHE_HOME/cuquery",
                    "Hardware facts that cc and attr remember, by default under ~/.cache. It is safe to delete.");
   page += ".SH EXIT STATUS\n" + paragraph("devicequery alone exits only 0 or 1.");
-  for (const std::string_view& meaning : statusMeanings)
+  for (const std::string_view& meaning : statusMeanings) {
     page += manEntry(std::to_string(&meaning - statusMeanings), meaning);
+  }
   page += ".SH EXAMPLES\n";
   for (const Command* command : allCommands()) {
     for (const Example& example : command->examples) page += manEntry(example.line, example.meaning);
@@ -115,13 +117,15 @@ std::string commandReference() {
       fmt::format("# Commands\n\n<!-- {} -->\n\n{}\n\n{}", generatedNotice, aboutCommonOptions, optionTable);
   page += describe(option::forRows, markdownOption) + describe(option::common, markdownOption);
   page += "\n## Exit status\n\n`devicequery` alone exits only 0 or 1.\n\n| status | meaning |\n|---|---|\n";
-  for (const std::string_view& meaning : statusMeanings)
+  for (const std::string_view& meaning : statusMeanings) {
     page += fmt::format("| {} | {} |\n", &meaning - statusMeanings, meaning);
+  }
   for (const Command* command : allCommands()) {
     page += fmt::format("\n## {}\n\n{}\n\n", command->name,
                         wrapped(fmt::format("{}. {}", command->summary, command->description), 0, width));
-    if (const std::string own = describeOwn(*command, markdownOption); !own.empty())
+    if (const std::string own = describeOwn(*command, markdownOption); !own.empty()) {
       page += fmt::format("{}{}\n", optionTable, own);
+    }
     page += "```sh\n";
     for (const Example& example : command->examples) page += fmt::format("# {}\n{}\n", example.meaning, example.line);
     page += "```\n";
