@@ -7,6 +7,8 @@ function(add_fake_library name file_name)
   add_library(fake_${name} SHARED fake/${name}.cpp)
   cuquery_configure(fake_${name})
   target_link_libraries(fake_${name} PRIVATE fake_replay)
+  # So that the library still loads after a test has renamed one of its symbols.
+  target_link_options(fake_${name} PRIVATE -Wl,-Bsymbolic)
   # The fakes keep to the ABI with plain types, which UBSan would take for other signatures.
   target_compile_options(fake_${name} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   set_target_properties(fake_${name} PROPERTIES

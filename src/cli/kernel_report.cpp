@@ -159,7 +159,7 @@ Ending KernelReport::verdict() const {
 }
 
 void KernelReport::finish() {
-  if (matched_ == 0) {
+  if (matched_ == 0 && session_.status() == Status::success) {
     session_.report({Status::answerIsNo, wishes_.filters.empty() ? "no kernel found" : "no kernel meets the conditions",
                      wishes_.gpu
                          ? fmt::format("Only code that runs on {} was read; 'cuquery compat' shows the targets.",

@@ -66,15 +66,15 @@ Value CudaContext::streamPriority(bool greatest) const {
 Value CudaContext::sharedMemoryBankSize() const {
   CUsharedconfig config{};
   const CudaResult result = CUDA_CALL(cuCtxGetSharedMemConfig, &config);
-  if (config == CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE) return result.give(4);
-  if (config == CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE) return result.give(8);
+  if (numberIn(config) == CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE) return result.give(4);
+  if (numberIn(config) == CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE) return result.give(8);
   return result.give(Unavailable{"the driver names no size"});
 }
 
 Value CudaContext::cachePreference() const {
   CUfunc_cache preference{};
   const CudaResult result = CUDA_CALL(cuCtxGetCacheConfig, &preference);
-  return result.give(static_cast<int>(preference));
+  return result.give(numberIn(preference));
 }
 
 Value CudaContext::primaryFlags(unsigned mask) const {

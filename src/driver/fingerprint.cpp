@@ -1,10 +1,10 @@
 #include "driver/fingerprint.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <set>
 
+#include "core/file.hpp"
 #include "core/text.hpp"
 #include "driver/shared_library.hpp"
 #include "driver/system.hpp"
@@ -62,8 +62,9 @@ std::string loaderEvidence() {
 }  // namespace
 
 std::string fileIdentity(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return "none";
+  const auto file = File::tryOpen(path, O_PATH);
+  if (!file) return "none";
+  const struct stat status = file->status();
   return fmt::format("{}:{}:{}:{}.{}", status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec,
                      status.st_ctim.tv_nsec);
 }
@@ -75,8 +76,8 @@ std::optional<std::string> machineFingerprint() {
   const auto gpus = gpuEvidence();
   if (!gpus) return std::nullopt;
 
-  std::string evidence =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n", *boot, *module, fileIdentity("/proc/self/exe"), *gpus, loaderEvidence());
+  std::string evidence = fmt::format("{}\n{}\n{} {}\n{}\n{}\n", *boot, *module, CUQUERY_VERSION,
+                                     fileIdentity("/proc/self/exe"), *gpus, loaderEvidence());
   for (const DeviceNode& node : deviceNodes()) {
     evidence += fmt::format("{} {}\n", node.path, static_cast<int>(node.access));
   }

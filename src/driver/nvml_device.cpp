@@ -141,7 +141,7 @@ Value NvmlDevice::activeNvLinks() const {
     const NvmlResult result = NVML_CALL(nvmlDeviceGetNvLinkState, gpu_, link, &state);
     if (result.code == NVML_ERROR_INVALID_ARGUMENT) break;
     if (!result.succeeded() && result.code != NVML_ERROR_NOT_SUPPORTED) return Unavailable{result.reason()};
-    if (result.succeeded() && state == NVML_FEATURE_ENABLED) ++active;
+    if (result.succeeded() && numberIn(state) == NVML_FEATURE_ENABLED) ++active;
   }
   return active;
 }
@@ -157,7 +157,7 @@ Value NvmlDevice::migMode() const {
 Value NvmlDevice::persistenceMode() const {
   nvmlEnableState_t mode{};
   const NvmlResult result = NVML_CALL(nvmlDeviceGetPersistenceMode, gpu_, &mode);
-  return result.give(static_cast<int>(mode));
+  return result.give(numberIn(mode));
 }
 
 }  // namespace cuquery

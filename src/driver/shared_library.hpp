@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <string>
 
@@ -39,6 +40,12 @@ class SharedLibrary {
   void* handle_ = nullptr;
   std::string failure_;
 };
+
+/// A driver can store any number in an enumeration, which C++ may not then read as that type.
+template <class Enumeration>
+int numberIn(const Enumeration& stored) {
+  return std::bit_cast<int>(stored);
+}
 
 /// The text in a buffer that a driver may have left unterminated.
 template <class Buffer>
