@@ -10,12 +10,18 @@ namespace {
 struct Link {
   int from;
   int to;
+  mutable std::optional<std::pair<CudaDevice, CudaDevice>> opened = {};
+
+  /// Not before they are needed, so that a link to a dead GPU still says which it is.
+  [[nodiscard]] const std::pair<CudaDevice, CudaDevice>& ends() const {
+    return opened ? *opened : opened.emplace(from, to);
+  }
 };
 
 /// By the number in `CUdevice_P2PAttribute`.
 template <int Number>
 Value linkAttribute(const Link& link) {
-  return CudaDevice(link.from).linkAttribute(Number, CudaDevice(link.to));
+  return link.ends().first.linkAttribute(Number, link.ends().second);
 }
 
 // clang-format off
@@ -25,7 +31,7 @@ constexpr Column<Link> columns[] = {
     {{.name = "to", .label = "To GPU", .help = "The ordinal of the GPU that holds the memory."},
      [](const Link& link) -> Value { return link.to; }},
     {{.name = "access", .label = "Access", .help = "The first GPU can read and write the second's memory.",
-      .type = Type::flag}, [](const Link& link) { return CudaDevice(link.from).canAccess(CudaDevice(link.to)); }},
+      .type = Type::flag}, [](const Link& link) { return link.ends().first.canAccess(link.ends().second); }},
     {{.name = "nativeAtomics", .label = "Native atomics", .help = "The link carries every atomic operation.",
       .type = Type::flag}, linkAttribute<3>},
     {{.name = "arrayAccess", .label = "Array access", .help = "CUDA arrays can be reached over the link.",
@@ -51,8 +57,10 @@ FieldList linkFieldsWith(const FieldList& fields) {
 
 Record readLink(int from, int to, const FieldList& fields) {
   Record record;
+  const Link link{from, to};
   try {
-    for (const Field* field : fields) record.cells.push_back(recordOf(Link{from, to}, {field}).cells.front());
+    for (const Field* field : fields)
+      record.cells.push_back({field, static_cast<const Column<Link>*>(field)->read(link)});
   } catch (const Error& error) {
     record.error = error;
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <set>
 
 #include "replay.hpp"
 
@@ -28,8 +29,8 @@ int giveUuid(fake::Call call, unsigned char* uuid, const std::string& digits) {
 }
 
 bool linked(int from, int to) {
-  const Json& pairs = fake::machine().at("peer_access");
-  return std::find(pairs.begin(), pairs.end(), Json{from, to}) != pairs.end();
+  static const auto pairs = fake::machine().at("peer_access").get<std::set<std::pair<int, int>>>();
+  return pairs.contains({from, to});
 }
 
 /// Published recordings have no context, and get an empty one.

@@ -12,8 +12,10 @@ void run(Session& session) {
   FieldList fields = deviceFields();
   if (session.arguments.has(option::context)) addFields(fields, contextFields());
   if (session.format().forPeople) addFields(fields, fieldsFrom<FromHost>());
-  printDeviceRows(session,
-                  {.layout = Layout::pages, .columns = fields, .selection = selectionOf(session), .withPeers = true});
+  printDeviceRows(session, {.layout = Layout::pages,
+                            .columns = fields,
+                            .selection = selectionOf(session),
+                            .withPeers = &session.format() == &jsonFormat});
 }
 
 constexpr const Option* options[] = {&option::context};
