@@ -88,7 +88,7 @@ TEST_CASE("the supported CUDA version is known even where cuInit fails") {
 TEST_CASE("only what was asked for is read, and a context only for a field of it") {
   Sandbox box("8.6-rtx-3090-x2");
   box.variables["FAKE_LOG"] = "calls";
-  CHECK(box.output("cuquery attr -d 1 sms >/dev/null; cat calls") ==
+  CHECK(box.output("cuquery attr --live -d 1 sms >/dev/null; cat calls") ==
         "cuInit\ncuDeviceGetCount\ncuDeviceGet@1\ncuDeviceGetAttribute@1\n");
   CHECK(
       box.output(
