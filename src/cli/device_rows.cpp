@@ -9,6 +9,10 @@ namespace cuquery {
 
 const Field& findDeviceField(std::string_view name) { return deviceField(name); }
 
+FieldList identityColumns(bool isCluster) {
+  return isCluster ? fieldsNamed(tableField, {"hostname", "index"}) : fieldsNamed(tableField, {"index"});
+}
+
 void printDeviceRows(Session& session, DeviceRows rows) {
   const Format& format = session.format();
   const bool chosen = session.arguments.has(option::fields);
@@ -32,10 +36,7 @@ void printDeviceRows(Session& session, DeviceRows rows) {
   if (machines.isCluster() && !chosen) {
     columns = format.carriesErrors || rows.layout == Layout::pages ? hostFields : FieldList{&tableField("hostname")};
   }
-  if (format.carriesErrors) {
-    addFields(columns,
-              machines.isCluster() ? fieldsNamed(tableField, {"hostname", "index"}) : FieldList{&tableField("index")});
-  }
+  if (format.carriesErrors) addFields(columns, identityColumns(machines.isCluster()));
   addFields(columns, rows.columns);
 
   std::optional<Machine> machine = machines.nextReported();

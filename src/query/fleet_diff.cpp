@@ -14,11 +14,10 @@ namespace cuquery {
 namespace {
 
 constexpr std::int64_t hostPlace = -1;
+/// A host's or GPU's failure, compared like any other field.
 constexpr Field failure{.name = "error", .type = Type::text};
 
 }  // namespace
-
-const Field& failureField() { return failure; }
 
 void FleetDiff::add(const Machine& machine, const std::string& name) {
   const std::size_t failurePlace = fields_.size();

@@ -50,7 +50,4 @@ class FleetDiff {
   std::map<std::string, std::size_t> groupBySignature_;
 };
 
-/// A host's or GPU's failure, compared like any other field.
-const Field& failureField();
-
 }  // namespace cuquery

@@ -80,7 +80,9 @@ TEST_CASE("the supported CUDA version is known even where cuInit fails") {
   Sandbox box;
   box.variables["FAKE_FAULTS"] = "cuInit=803";
   CHECK(box.output("cuquery attr cudaDriverVersion") == "13.0\n");
-  CHECK(box.json("cuquery attr cudaDriverVersion --json")["host"]["cudaDriverVersion"] == "13.0");
+  const Json document = box.json("cuquery attr cudaDriverVersion --json");
+  CHECK(document["host"]["cudaDriverVersion"] == "13.0");
+  CHECK_FALSE(document.contains("devices"));
   box.removeLibrary("libcuda.so.1");
   CHECK(box.status("cuquery attr cudaDriverVersion") == 3);
 }

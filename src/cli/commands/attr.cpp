@@ -30,6 +30,27 @@ FieldList wantedFields(const Session& session) {
   return fields;
 }
 
+/// Facts such as the supported CUDA version, which are known even where the driver will not start.
+bool needsNoGpu(const Field* field) { return comesFrom<FromHost>(field) && field != &tableField("deviceCount"); }
+
+std::optional<Machine> nextHost(Machines& machines, const FieldList& wanted) {
+  std::optional<Machine> machine = machines.next();
+  if (machine && machine->error && !std::ranges::all_of(projected(wanted, machine->host).cells, &Cell::available)) {
+    throw Error(*machine->error);
+  }
+  return machine;
+}
+
+/// A document has room for a null and its reason; any other output must stay empty.
+void requireValues(Session& session, const Record& row, const FieldList& wanted) {
+  for (const Field* field : wanted) {
+    const Cell& cell = row.at(field->name);
+    if (row.error || cell.available()) continue;
+    if (!session.format().carriesErrors) throw cell.absence();
+    session.report(cell.absence());
+  }
+}
+
 void run(Session& session) {
   const Arguments& arguments = session.arguments;
   arguments.forbid(list, {&names});
@@ -37,8 +58,7 @@ void run(Session& session) {
 
   const FieldList wanted = wantedFields(session);
   const bool isDocument = session.format().carriesErrors;
-  const bool onlyHost = !arguments.has(option::device) && std::ranges::all_of(wanted, comesFrom<FromHost>) &&
-                        std::ranges::count(wanted, &tableField("deviceCount")) == 0;
+  const bool onlyHost = !arguments.has(option::device) && std::ranges::all_of(wanted, needsNoGpu);
   const FieldList hostFields = isDocument ? fieldsFrom<FromHost>() : FieldList{};
   Request request{.fields = hostFields,
                   .selection = arguments.has(option::device) ? selectionOf(session) : Selection({"0"}),
@@ -47,34 +67,29 @@ void run(Session& session) {
   addFields(request.fields, wanted);
   Machines machines(session, request);
 
-  FieldList columns = wanted;
-  if (isDocument) {
-    columns = machines.isCluster() ? fieldsNamed(tableField, {"hostname", "index"}) : FieldList{&tableField("index")};
-    addFields(columns, wanted);
-  }
-  // Nothing is printed until every value is there, so that a failure leaves standard output empty.
   Report report{.rowsName = "devices",
                 .layout = Layout::values,
-                .columns = columns,
+                .columns = wanted,
                 .headName = "host",
                 .raw = arguments.has(raw)};
+  if (isDocument) {
+    report.columns = identityColumns(machines.isCluster());
+    addFields(report.columns, wanted);
+  }
+  // Nothing is printed until every value is there, so that a failure leaves standard output empty.
   std::vector<Record> rows;
-  while (auto machine = onlyHost ? machines.next() : isDocument ? machines.nextReported() : machines.nextHealthy()) {
+  while (auto machine = onlyHost     ? nextHost(machines, wanted)
+                        : isDocument ? machines.nextReported()
+                                     : machines.nextHealthy()) {
     if (!machines.isCluster()) report.head = projected(hostFields, machine->host);
-    if (onlyHost && machine->error && !std::ranges::all_of(projected(wanted, machine->host).cells, &Cell::available)) {
-      throw Error(*machine->error);
-    }
-    if (machine->devices.empty() || !request.needsDevices) {
+    // A host without GPUs answers in a row of its own, unless the document's head already holds the answer.
+    if (isDocument && machine->error && !machines.isCluster()) {
+      report.rowsName = {};
+    } else if (machine->devices.empty() || !request.needsDevices) {
       machine->devices = {Record{.error = onlyHost ? std::nullopt : machine->error}};
     }
-    for (const Record& device : machine->devices) rows.push_back(projected(columns, device, machine->host));
-  }
-  for (const Record& row : rows) {
-    for (const Field* field : wanted) {
-      const Cell& cell = row.at(field->name);
-      if (row.error || cell.available()) continue;
-      if (!isDocument) throw cell.absence();
-      session.report(cell.absence());
+    for (const Record& device : machine->devices) {
+      requireValues(session, rows.emplace_back(projected(report.columns, device, machine->host)), wanted);
     }
   }
   session.begin(std::move(report));
