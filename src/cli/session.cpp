@@ -18,7 +18,6 @@ constexpr std::size_t mostHeldBack = 256 << 10;
 bool wantsColor(const std::string& when, bool onTerminal) {
   if (sameName(when, "always")) return true;
   if (sameName(when, "never")) return false;
-
   if (!sameName(when, "auto")) throw unknownName("--color value", when, option::colorChoices);
   return onTerminal && environmentValue("NO_COLOR").empty() && environmentValue("TERM") != "dumb";
 }

@@ -15,6 +15,10 @@ inline constexpr int schemaVersion = 1;
 /// The reason for a value that a row has no use for. A page of text leaves it out.
 inline constexpr std::string_view notApplicable = "does not apply";
 
+inline Value textIfApplicable(const std::string& text) {
+  return text.empty() ? Value(Unavailable{std::string(notApplicable)}) : text;
+}
+
 /// How text arranges a report's rows.
 enum class Layout {
   table,   ///< A line for each row.

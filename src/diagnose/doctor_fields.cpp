@@ -9,10 +9,6 @@
 namespace cuquery {
 namespace {
 
-Value textOrNothing(const std::string& text) {
-  return text.empty() ? Value(Unavailable{std::string(notApplicable)}) : text;
-}
-
 constexpr Choice severities[] = {{int(Severity::ok), "ok", Tone::good},
                                  {int(Severity::note), "note"},
                                  {int(Severity::warning), "warning", Tone::warning},
@@ -30,9 +26,9 @@ constexpr Column<Finding> findingColumns[] = {
     {{.name = "evidence", .aliases = "seen", .label = "Seen", .help = "What was observed.", .type = Type::texts},
      [](const Finding& finding) -> Value { return finding.seen; }},
     {{.name = "suspected", .label = "Suspected", .help = "What that suggests, but does not prove.", .type = Type::text},
-     [](const Finding& finding) { return textOrNothing(finding.suspected); }},
+     [](const Finding& finding) { return textIfApplicable(finding.suspected); }},
     {{.name = "fix", .label = "Fix", .help = "What to do; cuquery never does it.", .type = Type::text},
-     [](const Finding& finding) { return textOrNothing(finding.fix); }},
+     [](const Finding& finding) { return textIfApplicable(finding.fix); }},
 };
 // clang-format on
 

@@ -60,11 +60,13 @@ constexpr Column<Row> columns[] = {
      [](const Row& row) -> Value { return static_cast<std::int64_t>(row.result.modules); }},
     {{.name = "modulesWithCode", .label = "With code", .heading = "WITH CODE",
       .help = "How many of them have code for the GPU.", .shown = Shown::part},
-     [](const Row& row) -> Value { return static_cast<std::int64_t>(row.result.modules) - std::ssize(row.result.missingModules); }},
+     [](const Row& row) -> Value {
+       return static_cast<std::int64_t>(row.result.modules) - std::ssize(row.result.missingModules);
+     }},
     {{.name = "missingModules", .label = "Missing", .help = "Those that have none, each with its targets.",
       .type = Type::texts, .shown = Shown::part}, [](const Row& row) -> Value { return row.result.missingModules; }},
     {{.name = "fix", .label = "Build with", .help = "The nvcc flag that adds machine code for the GPU.",
-      .type = Type::text}, [](const Row& row) { return row.result.fix.empty() ? Value(Unavailable{std::string(notApplicable)}) : row.result.fix; }},
+      .type = Type::text}, [](const Row& row) { return textIfApplicable(row.result.fix); }},
 };
 // clang-format on
 static_assert(namesAreDistinct(columns));

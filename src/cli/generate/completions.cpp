@@ -80,16 +80,6 @@ std::vector<std::string_view> commandNames() {
   return names;
 }
 
-std::string escaped(std::string_view text, std::string_view special, std::string_view before,
-                    std::string_view after = "") {
-  std::string result;
-  for (const char letter : text) {
-    result += special.find(letter) == std::string_view::npos ? std::string(1, letter)
-                                                             : fmt::format("{}{}{}", before, letter, after);
-  }
-  return result;
-}
-
 std::string zshText(std::string_view text) { return escaped(escaped(text, "[]:", "\\"), "'", "'\\", "'"); }
 
 std::string fishText(std::string_view text) { return "'" + escaped(text, "'\\", "\\") + "'"; }

@@ -17,7 +17,17 @@ std::string commandReference();
 std::string fieldReference();
 std::string jsonSchema();
 
-/// Escapes what Markdown would take for markup.
-std::string forMarkdownCell(std::string_view text);
+/// Puts `before` and `after` around each of the `special` letters.
+inline std::string escaped(std::string_view text, std::string_view special, std::string_view before,
+                           std::string_view after = "") {
+  std::string result;
+  for (const char letter : text) {
+    const bool isSpecial = special.find(letter) != std::string_view::npos;
+    result.append(isSpecial ? before : "").append(1, letter).append(isSpecial ? after : "");
+  }
+  return result;
+}
+
+inline std::string forMarkdownCell(std::string_view text) { return escaped(text, "|*_<~", "\\"); }
 
 }  // namespace cuquery

@@ -61,14 +61,6 @@ constexpr std::string_view aboutCommonOptions =
 
 }  // namespace
 
-std::string forMarkdownCell(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    result.append(std::string_view("|*_<~").find(letter) != std::string_view::npos ? "\\" : "").push_back(letter);
-  }
-  return result;
-}
-
 std::string manPage() {
   std::string page = fmt::format(".\\\" {}\n.TH CUQUERY 1 2027-01-02 \"cuquery {}\"\n.SH NAME\ncuquery \\- {}\n",
                                  generatedNotice, CUQUERY_VERSION, tagline);
