@@ -60,7 +60,8 @@ struct Cell {
     throw typeMismatch();
   }
 
-  /// For a cell that is unavailable: the error that says why.
+  /// For a cell that is unavailable: why it is, and the same as an error that names the field.
+  [[nodiscard]] const std::string& reason() const { return std::get<Unavailable>(value).reason; }
   [[nodiscard]] Error absence() const;
 
  private:

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.hpp"
 #include "binary/fatbin.hpp"
 
 namespace cuquery {
 namespace {
 
 using Modules = std::vector<Module>;
-
-void append(Modules& modules, Modules more) { std::ranges::move(more, std::back_inserter(modules)); }
 
 template <class Item, class Visit>
 void forEachItem(const Bytes& table, Visit visit) {

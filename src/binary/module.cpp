@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "binary/archive.hpp"
@@ -65,13 +66,13 @@ Modules inArchive(const Bytes& file, const std::string& path, int depth) {
   const auto readBatch = [&](std::size_t batch) {
     Modules found;
     for (std::size_t i = batch * batchSize; i < std::min(members.size(), (batch + 1) * batchSize); ++i) {
-      std::ranges::move(inMember(members[i].path, members[i].bytes, path, depth), std::back_inserter(found));
+      append(found, inMember(members[i].path, members[i].bytes, path, depth));
     }
     return found;
   };
   Modules modules;
   inParallel((members.size() + batchSize - 1) / batchSize, depth == 0, readBatch,
-             [&](std::size_t /*batch*/, Modules found) { std::ranges::move(found, std::back_inserter(modules)); });
+             [&](std::size_t /*batch*/, Modules found) { append(modules, std::move(found)); });
 
   // The link's result is one member, and its sources are others.
   const auto lacksSources = [](const Module& module) { return module.isLinkResult && !module.sources; };
@@ -88,8 +89,7 @@ Modules inZip(const Bytes& file, const std::string& path, int depth) {
   Modules modules;
   forEachZipMember(file, [&](const ZipMember& member) {
     if (!startsLikeBinary(member.start)) return;
-    std::ranges::move(inMember(member.name, aboutFile(member.name, member.unpack), path, depth),
-                      std::back_inserter(modules));
+    append(modules, inMember(member.name, aboutFile(member.name, member.unpack), path, depth));
   });
   return modules;
 }

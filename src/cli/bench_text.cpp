@@ -20,8 +20,6 @@ constexpr std::size_t chartWidth = 40, pageWidth = 80;
 
 std::string paragraph(const std::string& text) { return "  " + wrapped(printable(text), 2, pageWidth) + '\n'; }
 
-std::string reasonOf(const Cell& cell) { return std::get<Unavailable>(cell.value).reason; }
-
 /// "Gen5 x16", and the maximum if the link ran below it.
 std::string linkText(const Record& gpu) {
   const auto spell = [&](const Field& generation, const Field& width) {
@@ -47,7 +45,7 @@ std::string rateLine(const Rate& rate, const Record& gpu) {
   const Cell& cell = gpu.at(*rate.measured);
   std::string line = fmt::format("  {:<11}  {:>12}", rate.measured->label,
                                  cell.available() ? scaledReal(cell.as<double>(), cell.field->unit) : "-");
-  if (!cell.available()) return fmt::format("{}  {}\n", line, printable(reasonOf(cell)));
+  if (!cell.available()) return fmt::format("{}  {}\n", line, printable(cell.reason()));
   if (const auto peak = peakOf(rate, gpu)) {
     const double share = cell.as<double>() / *peak;
     line += fmt::format("  {} {:3.0f}% of {:<12}", barOf(share, barWidth), 100 * share,
@@ -77,7 +75,7 @@ std::string clockEventsText(const Record& gpu) {
 std::string verdictText(const Record& gpu) {
   if (gpu.error) return paragraph(fmt::format("Failed: {}.", gpu.error->what()));
   const Cell& delivers = gpu.at(field::delivers);
-  if (!delivers.available()) return paragraph(fmt::format("No verdict: {}.", reasonOf(delivers)));
+  if (!delivers.available()) return paragraph(fmt::format("No verdict: {}.", delivers.reason()));
   if (delivers.as<bool>()) return "";
   std::string text;
   for (const std::string& issue : gpu.get<Texts>(field::deliveryIssues).value_or(Texts{}))

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lists.hpp"
 #include "fields/field_table.hpp"
 #include "record/spelling.hpp"
 #include "record/table.hpp"
@@ -42,7 +43,7 @@ std::string tellingText(const Condition& condition, const Cell& cell) {
 Value readableActual(const Condition& condition, const Record& values) {
   for (const Field* field : condition.fields()) {
     const Cell& cell = values.at(*field);
-    if (!cell.available()) return "unknown: " + std::get<Unavailable>(cell.value).reason;
+    if (!cell.available()) return "unknown: " + cell.reason();
   }
   const Cell& own = values.at(*condition.fields().front());
   if (condition.fields().size() == 1) return tellingText(condition, own);
@@ -59,7 +60,7 @@ std::vector<Record> rowsOf(const Machine& machine, const Conditions& conditions,
     const GpuCheck& gpu = result.gpus[position];
     Record identity = projected({&field::index, &field::name}, machine.devices[position]);
     // These rows have no head that could hold the faults of their host.
-    std::ranges::copy(machine.host.faults, std::back_inserter(identity.faults));
+    append(identity.faults, machine.host.faults);
     if (identity.error) rows.emplace_back(identity).cells.push_back({&metField, false});
     for (std::size_t i = 0; i < gpu.met.size(); ++i) {
       std::vector<Cell>& cells = rows.emplace_back(identity).cells;

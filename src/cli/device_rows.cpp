@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "cli/machines.hpp"
 #include "fields/field_table.hpp"
@@ -164,7 +165,7 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
     if (machine->error) machine->devices = {Record{.error = machine->error}};
     for (Record& device : machine->devices) {
       // A cluster's rows have no head that could hold the faults of their host.
-      if (machines.isCluster()) std::ranges::copy(machine->host.faults, std::back_inserter(device.faults));
+      if (machines.isCluster()) append(device.faults, machine->host.faults);
       if (!isPicked(session, device, machine->host, rows)) continue;
       if (rows.bench && !device.error) reportIfNotMeasured(session, device, field::measuredFp32Flops);
       order.add(projected(columns, device, machine->host), device, machine->host);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "diagnose/rules.hpp"
 #include "fields/field_table.hpp"
@@ -60,7 +61,7 @@ std::vector<Finding> diagnose(const Evidence& evidence) {
   for (const Record& device : machine.devices) {
     if (device.error && !isExplainedByHealth(device)) findings.push_back(explainDeviceFailure(evidence, device));
   }
-  std::ranges::move(healthFindings(machine), std::back_inserter(findings));
+  append(findings, healthFindings(machine));
   for (Finding& finding : hostFindings(evidence)) {
     // It may have been named already, as the reason that CUDA will not start.
     if (!machine.error || finding.id != findings.front().id) findings.push_back(std::move(finding));

@@ -20,7 +20,7 @@ Judgement verdict(Health health) { return {.health = health}; }
 Judgement notJudged(const Record& gpu, const Field& field) {
   const Cell* cell = gpu.find(field);
   if (cell == nullptr) return {.kind = unread, .whyNot = fmt::format("{} was not read", field.name)};
-  const std::string& reason = std::get<Unavailable>(cell->value).reason;
+  const std::string& reason = cell->reason();
   // Were this one held against a GPU, none could be healthy for an ordinary user.
   const bool isForRoot = &field == &field::sramThresholdExceeded && reason == nvmlReason::denied;
   return {.kind = nvmlReason::isLack(reason) || isForRoot ? lacking : unread, .whyNot = reason};
@@ -121,6 +121,10 @@ std::int64_t signalsReplacedOn(const Record& gpu) {
   return 0;
 }
 
+const HealthRule& ruleOf(Choice signal) {
+  return *std::ranges::find(healthRules(), signal.value, [](const HealthRule& rule) { return rule.signal.value; });
+}
+
 }  // namespace
 
 // The remedies follow NVIDIA's documents on memory error management and Xid errors, and DCGM's advice.
@@ -171,7 +175,7 @@ const std::vector<HealthRule>& healthRules() {
 }
 
 Health gravityOf(const HealthRule& rule, const Record& gpu) {
-  if (rule.judge == byLink) return Health::degraded;
+  if (rule.signal.value == healthSignal::pcieLink.value) return Health::degraded;
   // A snapshot of a lost GPU has no values left to judge.
   const Judgement judgement = rule.judge(rule, {gpu});
   return judgement.health == Health::degraded ? Health::degraded : Health::failed;
@@ -197,8 +201,7 @@ bool hasLoweredPowerLimit(const Record& gpu) {
 }
 
 bool isLinkDegraded(const HealthEvidence& evidence) {
-  const HealthRule& rule = *std::ranges::find(healthRules(), &byLink, &HealthRule::judge);
-  return byLink(rule, evidence).health != Health::ok;
+  return byLink(ruleOf(healthSignal::pcieLink), evidence).health != Health::ok;
 }
 
 std::vector<Cell> judgeHealth(const HealthEvidence& evidence) {
@@ -229,15 +232,17 @@ std::vector<Cell> judgeHealth(const HealthEvidence& evidence) {
 }
 
 std::optional<Error> lossOf(const Record& gpu) {
-  for (const HealthRule& rule : healthRules()) {
-    const bool isLoss = rule.judge == byPresence || rule.judge == byRecovery;
-    if (!isLoss || rule.judge(rule, {gpu}).health != Health::failed) continue;
-    std::string message = fmt::format("the driver says that it {}", rule.problem);
-    if (rule.judge == byRecovery) {
-      const bool namesAction = numberOf(gpu, field::recoveryAction) > recovery::none;
-      message += fmt::format(" ({})", namesAction ? gpu.at(field::recoveryAction).text() : "reset");
-    }
-    return Error(Status::driverFailed, message, std::string(rule.remedy));
+  const HealthRule& presence = ruleOf(healthSignal::lost);
+  if (byPresence(presence, {gpu}).health == Health::failed) {
+    return Error(Status::driverFailed, fmt::format("the driver says that it {}", presence.problem),
+                 std::string(presence.remedy));
+  }
+  const HealthRule& recovery = ruleOf(healthSignal::recovery);
+  if (byRecovery(recovery, {gpu}).health == Health::failed) {
+    const bool namesAction = numberOf(gpu, field::recoveryAction) > recovery::none;
+    const std::string action = namesAction ? gpu.at(field::recoveryAction).text() : "reset";
+    return Error(Status::driverFailed, fmt::format("the driver says that it {} ({})", recovery.problem, action),
+                 std::string(recovery.remedy));
   }
   return std::nullopt;
 }

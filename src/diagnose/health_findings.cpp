@@ -106,7 +106,7 @@ MaybeFinding unknownHealth(const Machine& machine) {
   for (const Record& device : machine.devices) {
     const Cell* health = device.find(field::health);
     if (health == nullptr || health->available() || device.error || !device.faults.empty()) continue;
-    seen.push_back(fmt::format("{}: {}", gpuName(device), std::get<Unavailable>(health->value).reason));
+    seen.push_back(fmt::format("{}: {}", gpuName(device), health->reason()));
   }
   if (seen.empty()) return std::nullopt;
   return Finding{.id = "health-unknown",

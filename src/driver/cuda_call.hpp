@@ -30,4 +30,11 @@ struct [[nodiscard]] CudaResult {
   [[nodiscard]] Value give(Value value) const;
 };
 
+/// Calls exactly this symbol, whose signature the arguments give. Newer headers rename some functions to versions that
+/// older drivers lack.
+template <class... Arguments>
+CudaResult callBySymbol(const char* symbol, Arguments... arguments) {
+  return {symbol, libcuda().call<CUresult(Arguments...)>(symbol, symbol, arguments...)};
+}
+
 }  // namespace cuquery

@@ -48,9 +48,7 @@ CudaDevice::CudaDevice(int ordinal) { CUDA_CALL(cuDeviceGet, &handle_, ordinal).
 Value CudaDevice::attribute(int number) const {
   int value = 0;
   // The number may lie outside the enumeration that this was compiled with, so it travels as an int.
-  using Getter = CUresult(int*, int, CUdevice);
-  constexpr const char* name = "cuDeviceGetAttribute";
-  const CudaResult result{name, libcuda().call<Getter>(name, name, &value, number, handle_)};
+  const CudaResult result = callBySymbol("cuDeviceGetAttribute", &value, number, handle_);
   return result.give(value);
 }
 

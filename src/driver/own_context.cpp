@@ -9,12 +9,6 @@
 namespace cuquery {
 namespace {
 
-/// Newer headers give these functions' names to versions that older drivers lack.
-template <class... Arguments>
-CudaResult callBySymbol(const char* symbol, Arguments... arguments) {
-  return {symbol, libcuda().call<CUresult(Arguments...)>(symbol, symbol, arguments...)};
-}
-
 void popContext() {
   CUcontext popped = nullptr;
   std::ignore = CUDA_CALL(cuCtxPopCurrent, &popped);

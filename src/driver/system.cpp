@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "base/file.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
 
 namespace cuquery {
@@ -86,17 +87,13 @@ int migInstanceCount() {
 }
 
 std::optional<std::string> nameOfGpuProcess(std::int64_t id) {
-  const auto targetOf = [](const std::string& link) {
-    std::error_code ignored;
-    return std::filesystem::read_symlink(link, ignored).string();
-  };
   const std::string directory = fmt::format("/proc/{}/", id);
   const auto isNvidiaNode = [&](const std::string& descriptor) {
-    return targetOf(directory + "fd/" + descriptor).starts_with("/dev/nvidia");
+    std::error_code ignored;
+    return std::filesystem::read_symlink(directory + "fd/" + descriptor, ignored).string().starts_with("/dev/nvidia");
   };
-  // In a container the driver may give the host's IDs. The kernel gives the host's namespace this number.
-  const bool seesHostIds = targetOf("/proc/self/ns/pid") == "pid:[4026531836]";
-  if (!seesHostIds && std::ranges::none_of(entriesOf(directory + "fd"), isNvidiaNode)) return std::nullopt;
+  // In a container the driver may give the host's IDs, which there belong to other processes.
+  if (!seesHostProcesses() && std::ranges::none_of(entriesOf(directory + "fd"), isNvidiaNode)) return std::nullopt;
   return readSystemFile(directory + "comm");
 }
 

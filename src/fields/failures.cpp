@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "cuquery/machine.hpp"
 #include "fields/field_table.hpp"
@@ -53,7 +54,7 @@ std::vector<Error> failuresOf(const Machine& machine) {
     if (device.error) failures.push_back(device.error->about(gpu));
     addFaults(failures, device, gpu + ": ");
   }
-  std::ranges::move(linkFailuresOf(machine), std::back_inserter(failures));
+  append(failures, linkFailuresOf(machine));
   addFaults(failures, machine.host, "");
   return failures;
 }

@@ -5,6 +5,7 @@
 #include "driver/newer_constants.hpp"
 #include "driver/nvml_device.hpp"
 #include "driver/system.hpp"
+#include "fields/choices.hpp"
 #include "fields/derived.hpp"
 #include "fields/health_choices.hpp"
 #include "fields/precision_fields.hpp"
@@ -51,46 +52,6 @@ Tone toneOfHealth(std::int64_t health) {
   if (health == int(Health::ok)) return Tone::good;
   return health == int(Health::degraded) ? Tone::warning : Tone::bad;
 }
-
-constexpr Choice clockEvents[] = {{clockEvent::idle, "idle"},
-                                  {clockEvent::applicationClocks, "application-clocks"},
-                                  {clockEvent::powerCap, "power-cap"},
-                                  {clockEvent::hardwareSlowdown, "hardware-slowdown"},
-                                  {clockEvent::syncBoost, "sync-boost"},
-                                  {clockEvent::softwareThermal, "software-thermal"},
-                                  {clockEvent::hardwareThermal, "hardware-thermal"},
-                                  {clockEvent::powerBrake, "power-brake"},
-                                  {clockEvent::displayClocks, "display-clocks"}};
-constexpr Choice performanceStates[] = {{0, "P0"},   {1, "P1"},   {2, "P2"},   {3, "P3"},  {4, "P4"},   {5, "P5"},
-                                        {6, "P6"},   {7, "P7"},   {8, "P8"},   {9, "P9"},  {10, "P10"}, {11, "P11"},
-                                        {12, "P12"}, {13, "P13"}, {14, "P14"}, {15, "P15"}};
-constexpr Choice recoveryActions[] = {{recovery::none, "none"},
-                                      {recovery::reset, "reset"},
-                                      {recovery::reboot, "reboot"},
-                                      {recovery::drainPeers, "drain-peers"},
-                                      {recovery::drainAndReset, "drain-and-reset"}};
-constexpr Choice fabricStates[] = {{int(Fabric::none), "none"},         {int(Fabric::notStarted), "not-started"},
-                                   {int(Fabric::starting), "starting"}, {int(Fabric::ready), "ready"},
-                                   {int(Fabric::failed), "failed"},     {int(Fabric::unhealthy), "unhealthy"}};
-constexpr Choice virtualizationModes[] = {
-    {0, "none"}, {1, "pass-through"}, {2, "vgpu"}, {3, "vgpu-host"}, {4, "vsga-host"}};
-constexpr Choice computeModes[] = {
-    {0, "default"}, {1, "exclusive-thread"}, {2, "prohibited"}, {3, "exclusive-process"}};
-constexpr Choice decompressors[] = {{1, "deflate"}, {2, "snappy"}, {4, "lz4"}};
-constexpr Choice numaConfigs[] = {{0, "none"}, {1, "numa-node"}};
-constexpr Choice handleTypes[] = {{1, "posix-fd"}, {2, "win32"}, {4, "win32-kmt"}, {8, "fabric"}};
-constexpr Choice flushMethods[] = {{1, "host"}, {2, "memops"}};
-constexpr Choice writeOrderings[] = {{0, "none"}, {100, "owner"}, {200, "all-devices"}};
-constexpr Choice cachePreferences[] = {{0, "none"}, {1, "shared"}, {2, "l1"}, {3, "equal"}};
-constexpr Choice schedulingPolicies[] = {{0, "auto"}, {1, "spin"}, {2, "yield"}, {4, "blocking-sync"}};
-constexpr Choice contextFlags[] = {{0x01, "spin"},
-                                   {0x02, "yield"},
-                                   {0x04, "blocking-sync"},
-                                   {0x08, "map-host"},
-                                   {0x10, "lmem-resize-to-max"},
-                                   {0x20, "coredump"},
-                                   {0x40, "user-coredump"},
-                                   {0x80, "sync-memops"}};
 
 constexpr std::string_view host = "Host", identification = "Identity", compute = "Compute", memory = "Memory",
                            shared = "Shared memory", limits = "Launch limits", state = "State", modes = "Modes",
@@ -272,7 +233,7 @@ constexpr DeviceField table[] = {
       .type = flag}},
     {{.name = "memDecompressAlgorithmMask", .attribute = newer::CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK,
       .label = "Hardware decompression", .help = "The formats that the decompression engine reads.", .group = memory,
-      .type = mask, .choices = decompressors}},
+      .type = mask, .choices = choices::decompressors}},
     {{.name = "memDecompressMaximumLength", .attribute = newer::CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH,
       .label = "Decompression length", .help = "The most that one hardware decompression can handle.", .group = memory,
       .unit = bytes}},
@@ -359,10 +320,10 @@ constexpr DeviceField table[] = {
       .unit = kilohertz, .stability = reading, .since = 2}, &NvmlDevice::memoryClock},
     {{.name = "clockEvents", .label = "Clocks held by",
       .help = "What holds the clocks down now; nvidia-smi calls these clocks event reasons.", .group = state,
-      .type = mask, .choices = clockEvents, .stability = reading, .since = 2}, {.shown = summary},
+      .type = mask, .choices = choices::clockEvents, .stability = reading, .since = 2}, {.shown = summary},
      &NvmlDevice::clockEvents},
     {{.name = "performanceState", .aliases = "pstate", .label = "Performance state",
-      .help = "From P0, the fastest, to P15.", .group = state, .type = choice, .choices = performanceStates,
+      .help = "From P0, the fastest, to P15.", .group = state, .type = choice, .choices = choices::performanceStates,
       .stability = reading, .since = 2}, &NvmlDevice::performanceState},
     {{.name = "pcieGeneration", .label = "PCIe generation",
       .help = "The link's present generation, which drops on an idle GPU.", .group = state, .stability = reading},
@@ -403,7 +364,7 @@ constexpr DeviceField table[] = {
       .choices = healthSignal::all, .stability = reading, .since = 2}, {.shown = summary}, FromVerdict{}},
     {{.name = "recoveryAction", .label = "Recovery action",
       .help = "What the driver asks to be done before the GPU is used again.", .group = ofHealth, .type = choice,
-      .choices = recoveryActions, .stability = reading, .since = 2}, &NvmlDevice::recoveryAction},
+      .choices = choices::recoveryActions, .stability = reading, .since = 2}, &NvmlDevice::recoveryAction},
     {{.name = "correctedEccErrors", .label = "ECC errors, corrected",
       .help = "Memory errors that were corrected since the driver loaded.", .group = ofHealth, .stability = reading,
       .since = 2}, &NvmlDevice::correctedErrors},
@@ -442,14 +403,14 @@ constexpr DeviceField table[] = {
       .help = "Uncorrected errors in on-chip memory have passed NVIDIA's limit. Only root may read it.",
       .group = ofHealth, .type = flag, .stability = reading, .since = 2}, &NvmlDevice::sramThresholdExceeded},
     {{.name = "fabricState", .label = "Fabric", .help = "Where the GPU stands with the NVSwitch fabric.",
-      .group = ofHealth, .type = choice, .choices = fabricStates, .stability = reading, .since = 2},
+      .group = ofHealth, .type = choice, .choices = choices::fabricStates, .stability = reading, .since = 2},
      &NvmlDevice::fabricState},
     {{.name = "inforomValid", .label = "InfoROM valid",
       .help = "The board's own records pass their checksum. This is slow, so it is read only by name and by doctor.",
       .group = ofHealth, .type = flag, .stability = reading, .since = 2}, &NvmlDevice::inforomValid},
 
     {{.name = "computeMode", .attribute = CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, .label = "Compute mode",
-      .help = "Which processes may create contexts.", .group = modes, .type = choice, .choices = computeModes},
+      .help = "Which processes may create contexts.", .group = modes, .type = choice, .choices = choices::computeModes},
      {.shown = summary, .toneOf = toneOfComputeMode}},
     {{.name = "migMode", .label = "MIG mode", .help = "The physical GPU is set to be partitioned.", .group = modes,
       .type = flag}, {.shown = summary}, &NvmlDevice::migMode},
@@ -460,7 +421,8 @@ constexpr DeviceField table[] = {
       .help = "Whether error correction will be on after the next reboot.", .group = modes, .type = flag, .since = 2},
      &NvmlDevice::pendingEccMode},
     {{.name = "virtualizationMode", .label = "Virtualisation", .help = "How the GPU is given to a virtual machine.",
-      .group = modes, .type = choice, .choices = virtualizationModes, .since = 2}, &NvmlDevice::virtualizationMode},
+      .group = modes, .type = choice, .choices = choices::virtualizationModes, .since = 2},
+      &NvmlDevice::virtualizationMode},
     {{.name = "persistenceMode", .label = "Persistence mode",
       .help = "The driver keeps the GPU ready while nothing uses it.", .group = modes, .type = flag},
      &NvmlDevice::persistenceMode},
@@ -560,7 +522,7 @@ constexpr DeviceField table[] = {
       .help = "The link to the host carries some atomic operations but not all.", .group = hostMemory, .type = flag}},
     {{.name = "deviceNumaConfig", .aliases = "NUMA_CONFIG", .attribute = newer::CU_DEVICE_ATTRIBUTE_NUMA_CONFIG,
       .label = "GPU memory in NUMA", .help = "Whether the GPU's memory is a NUMA node.", .group = hostMemory,
-      .type = choice, .choices = numaConfigs}},
+      .type = choice, .choices = choices::numaConfigs}},
     {{.name = "deviceNumaId", .aliases = "NUMA_ID", .attribute = newer::CU_DEVICE_ATTRIBUTE_NUMA_ID,
       .label = "NUMA node of GPU memory", .help = "That node's number, or -1.", .group = hostMemory,
       .mayBeNegative = true, .stability = identity}},
@@ -589,7 +551,7 @@ constexpr DeviceField table[] = {
     {{.name = "memoryPoolSupportedHandleTypes", .aliases = "MEMPOOL_SUPPORTED_HANDLE_TYPES",
       .attribute = CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES, .label = "Pool export handles",
       .help = "The ways in which a pool can be shared with another process.", .group = allocation, .type = mask,
-      .choices = handleTypes}},
+      .choices = choices::handleTypes}},
     {{.name = "handleTypePosixFileDescriptorSupported",
       .attribute = CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
       .label = "Export as a file descriptor", .help = "An allocation can be shared as a POSIX file descriptor.",
@@ -624,10 +586,10 @@ constexpr DeviceField table[] = {
       .help = "Memory from cuMemCreate can be marked for RDMA.", .group = allocation, .type = flag}},
     {{.name = "gpuDirectRDMAFlushWritesOptions", .attribute = CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS,
       .label = "RDMA flush methods", .help = "The ways to make RDMA writes visible to kernels.", .group = allocation,
-      .type = mask, .choices = flushMethods}},
+      .type = mask, .choices = choices::flushMethods}},
     {{.name = "gpuDirectRDMAWritesOrdering", .attribute = CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING,
       .label = "RDMA writes ordered for", .help = "Who sees RDMA writes in order without a flush.", .group = allocation,
-      .type = choice, .choices = writeOrderings}},
+      .type = choice, .choices = choices::writeOrderings}},
     {{.name = "timelineSemaphoreInteropSupported", .aliases = "MaxTimelineSemaphoreInteropSupported",
       .attribute = CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED, .label = "Timeline semaphores",
       .help = "A graphics API's timeline semaphores can be imported.", .group = allocation, .type = flag}},
@@ -900,11 +862,12 @@ constexpr DeviceField table[] = {
       .group = ofContext, .unit = bytes}, {.shown = summary}, askContext<&CudaContext::sharedMemoryBankSize>},
     {{.name = "cachePreference", .aliases = "cacheConfig", .label = "Cache preference",
       .help = "How on-chip memory is split between L1 and shared memory.", .group = ofContext, .type = choice,
-      .choices = cachePreferences}, {.shown = summary}, askContext<&CudaContext::cachePreference>},
+      .choices = choices::cachePreferences}, {.shown = summary}, askContext<&CudaContext::cachePreference>},
     {{.name = "primaryContextFlags", .label = "Context flags", .help = "The flags of the primary context.",
-      .group = ofContext, .type = mask, .choices = contextFlags}, {.shown = summary}, askContext<&CudaContext::flags>},
+      .group = ofContext, .type = mask, .choices = choices::contextFlags}, {.shown = summary},
+      askContext<&CudaContext::flags>},
     {{.name = "schedulingPolicy", .label = "Scheduling policy", .help = "How a host thread waits for the GPU.",
-      .group = ofContext, .type = choice, .choices = schedulingPolicies}, {.shown = summary},
+      .group = ofContext, .type = choice, .choices = choices::schedulingPolicies}, {.shown = summary},
      askContext<&CudaContext::schedulingPolicy>},
     {{.name = "launches", .label = "Test launch", .help = "A test kernel ran and computed the right result.",
       .group = ofContext, .type = flag}, {.shown = part},
@@ -947,7 +910,8 @@ constexpr DeviceField table[] = {
       .help = "The multiprocessors' clock during the FP32 test.", .group = measured, .unit = kilohertz,
       .stability = reading, .since = 2}, FromBench{BenchTest::fp32}},
     {{.name = "loadedClockEvents", .label = "Clocks held by, under load",
-      .help = "What held the clocks down during any test.", .group = measured, .type = mask, .choices = clockEvents,
+      .help = "What held the clocks down during any test.", .group = measured, .type = mask,
+      .choices = choices::clockEvents,
       .stability = reading, .since = 2}, FromBench{BenchTest::verdict}},
     {{.name = "verifiedMemory", .label = "Verified memory",
       .help = "How much memory bench --all-memory wrote and read back.", .group = measured, .unit = bytes,

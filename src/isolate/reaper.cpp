@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "base/file.hpp"
+#include "base/process.hpp"
 
 namespace cuquery::reaper {
 namespace {
@@ -22,13 +23,6 @@ std::array<std::atomic<pid_t>, 4096> children;
 
 constexpr int endingSignals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
 
-/// Outside containers PID 1 is the machine's own init, whatever it is called.
-bool isOutsideContainers() {
-  constexpr ino_t firstPidNamespace = 0xEFFFFFFC;  // The kernel's PROC_PID_INIT_INO.
-  struct stat status {};
-  return stat("/proc/self/ns/pid", &status) == 0 && status.st_ino == firstPidNamespace;
-}
-
 bool isKnownInit(const std::string& name) {
   constexpr std::string_view inits[] = {"systemd",   "init",      "docker-init", "tini",      "tini-static",
                                         "dumb-init", "catatonit", "podman-init", "s6-svscan", "pause"};
@@ -37,7 +31,7 @@ bool isKnownInit(const std::string& name) {
 
 /// In doubt, no: waiting only costs time.
 bool initCollectsOrphans() {
-  if (isOutsideContainers()) return true;
+  if (seesHostProcesses()) return true;  // PID 1 is then the machine's own init, whatever it is called.
   // A /proc that was mounted outside this namespace shows another PID 1.
   std::error_code ignored;
   const bool isOurProc = std::filesystem::read_symlink("/proc/self", ignored) == std::to_string(getpid());

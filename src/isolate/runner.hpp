@@ -72,6 +72,9 @@ class Runner {
 
   /// Runs tasks and their callbacks until `isDone` says so, which it must once every queue is idle.
   virtual void runUntil(const std::function<bool()>& isDone) = 0;
+
+  /// Submits one task to a queue of this runner, and waits for its answer.
+  Answer await(TaskQueue& queue, Task task);
 };
 
 /// How to run tasks in worker processes.

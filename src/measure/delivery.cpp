@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "diagnose/health.hpp"
 #include "driver/nvml_device.hpp"
 #include "record/spelling.hpp"
@@ -160,7 +161,7 @@ std::vector<Cell> cellsOf(BenchTest test, const Record& result, const Record& gp
 
 Texts shortfallsOf(BenchTest test, const Record& result, const Record& gpu) {
   Record tested{cellsOf(test, result, gpu)};
-  tested.cells.insert(tested.cells.end(), gpu.cells.begin(), gpu.cells.end());
+  append(tested.cells, gpu.cells);
   Texts shortfalls;
   for (const Rate& rate : rates()) {
     const auto peak = peakOf(rate, tested);
@@ -183,7 +184,7 @@ std::vector<Cell> judgeDelivery(const Findings& findings, const Record& gpu) {
     if (const auto seen = result.get<std::int64_t>(field::clockEvents))
       events = events.value_or(0) | (*seen & ~clockEvent::idle);
     if (result.error && isNeededForVerdict(test, gpu)) doubt = Unavailable{result.error->what()};
-    if (test < BenchTest::allMemory) std::ranges::move(shortfallsOf(test, result, gpu), std::back_inserter(issues));
+    if (test < BenchTest::allMemory) append(issues, shortfallsOf(test, result, gpu));
   }
   if (findings.hasSlowLink) issues.emplace_back("PCIe: the link is slower than the same model has in this host");
   if (findings.tenant && !doubt)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "fields/nvml_reader.hpp"
 
 namespace cuquery {
@@ -28,7 +29,7 @@ CudaFunction TestBed::kernel(const char* ptx, const std::string& name) {
 
 Pace TestBed::time(const Work& work, double leastSeconds, const FieldList& sampled, Record& samples) {
   return paceOf(work, leastSeconds, [&] {
-    if (nvml_) std::ranges::move(readFromNvml(*nvml_, sampled).cells, std::back_inserter(samples.cells));
+    if (nvml_) append(samples.cells, readFromNvml(*nvml_, sampled).cells);
   });
 }
 

@@ -144,7 +144,7 @@ class JsonFormatter : public Formatter {
     for (const Cell& cell : record.cells) {
       if (cell.available()) continue;
       key(cell.field->name);
-      scalar(std::get<Unavailable>(cell.value).reason);
+      scalar(cell.reason());
     }
     close('}');
   }

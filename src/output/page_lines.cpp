@@ -46,7 +46,7 @@ Texts packed(const Texts& entries, std::size_t width) {
 }  // namespace
 
 Texts linesOf(const Cell& cell) {
-  if (!cell.available()) return {fmt::format("- ({})", std::get<Unavailable>(cell.value).reason)};
+  if (!cell.available()) return {fmt::format("- ({})", cell.reason())};
   const auto* items = std::get_if<Texts>(&cell.value);
   const auto isPhrase = [](const std::string& item) { return item.find(' ') != std::string::npos; };
   return items != nullptr && std::ranges::any_of(*items, isPhrase) ? *items : Texts{readableText(cell)};

@@ -14,8 +14,6 @@ constexpr std::size_t indent = 2;
 constexpr std::size_t gap = 2;
 constexpr std::size_t narrowestValue = 24;
 
-const std::string& reasonOf(const Cell& cell) { return std::get<Unavailable>(cell.value).reason; }
-
 class Pages : public TextLayout {
  public:
   Pages(Report report, Style style, std::string& out) : TextLayout(std::move(report), style, out) {
@@ -49,7 +47,7 @@ class Pages : public TextLayout {
     std::vector<const Cell*> cells;
     for (const Cell& cell : row.cells) {
       if (displayOf(*cell.field).shown == Shown::title || (row.error && !cell.available())) continue;
-      if (cell.available() || reasonOf(cell) != notApplicable) cells.push_back(&cell);
+      if (cell.available() || cell.reason() != notApplicable) cells.push_back(&cell);
     }
     valueColumn_ = 0;
     for (const Cell* cell : cells) {
@@ -94,9 +92,9 @@ class Pages : public TextLayout {
       out_ += '\n';
     }
     const bool oneReason = std::ranges::all_of(cells, [&](const Cell* cell) {
-      return !cell->available() && reasonOf(*cell) == reasonOf(first) && !varies(*cell);
+      return !cell->available() && cell->reason() == first.reason() && !varies(*cell);
     });
-    if (oneReason && cells.size() > 1) return writeIndented(printable(reasonOf(first)), indent, dim);
+    if (oneReason && cells.size() > 1) return writeIndented(printable(first.reason()), indent, dim);
     for (const Cell* cell : cells) writeCell(*cell);
   }
 

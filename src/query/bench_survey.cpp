@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "base/lists.hpp"
 #include "diagnose/health.hpp"
 #include "measure/delivery.hpp"
 #include "query/bench_worker.hpp"
@@ -15,8 +16,6 @@ namespace cuquery {
 namespace {
 
 using enum BenchTest;
-
-void addCells(Record& record, std::vector<Cell> cells) { std::ranges::move(cells, std::back_inserter(record.cells)); }
 
 std::set<BenchTest> testsNamedIn(const FieldList& fields) {
   std::set<BenchTest> tests;
@@ -64,7 +63,7 @@ class BenchSurvey {
     if (!contains(request_.fields, field::delivers)) return;
     for (auto& [gpu, findings] : found) {
       findings.hasSlowLink = hasSlowLinkAmong(found, *gpu);
-      if (!gpu->error) addCells(*gpu, judgeDelivery(findings, *gpu));
+      if (!gpu->error) append(gpu->cells, judgeDelivery(findings, *gpu));
       if (gpu->error && isWrongResult(*gpu->error)) gpu->cells.push_back({&field::delivers, false});
     }
   }
@@ -80,11 +79,9 @@ class BenchSurvey {
  private:
   /// Runs one task with a deadline of its own. A failure becomes the record's error.
   Record ask(Task task, Seconds expected = {}) {
-    std::optional<Answer> answer;
     queue_.renewDeadline(expected);
-    queue_.submit(task, [&](Answer given) { answer = std::move(given); });
-    runner_.runUntil([&] { return answer.has_value(); });
-    return answer->error ? Record{.error = answer->error} : std::move(answer->records.front());
+    Answer answer = runner_.await(queue_, task);
+    return answer.error ? Record{.error = answer.error} : std::move(answer.records.front());
   }
 
   Record askTest(BenchTest test, Seconds duration = {}) {
@@ -104,7 +101,7 @@ class BenchSurvey {
       const Record result =
           isLeftAlone ? Record{.error = inUse(*findings.tenant)} : runTest(test, gpu, findings.tenant.has_value());
       if (result.error && result.error->status != Status::unavailable) gpu.error = result.error;
-      addCells(gpu, cellsOf(test, result, gpu));
+      append(gpu.cells, cellsOf(test, result, gpu));
       findings.results[test] = result;
     }
     // The worker of a GPU that hung has been killed, which freed it.
@@ -166,7 +163,7 @@ class BenchSurvey {
       if (gpu.error) obstacle = Error(Status::unavailable, gpu.error->what());
     }
     const Record result = obstacle ? Record{.error = obstacle} : ask({BenchWorker::copyToPeer, from, to});
-    addCells(link, result.cells);
+    append(link.cells, result.cells);
     if (!result.error) return;
     link.cells.push_back({&peerField::measuredBandwidth, Unavailable{result.error->what()}});
     if (result.error->status != Status::unavailable) link.error = result.error;

@@ -19,10 +19,7 @@ Answer readEvidence(const Field& field, Value (*read)(), const Isolation& isolat
   const auto perform = [&](const Task& /*task*/) { return std::vector{Record{{{&field, read()}}}}; };
   const std::unique_ptr<Runner> runner = startRunner(isolation);
   TaskQueue& queue = runner->open({.subject = "the driver", .vocabulary = {&field}, .perform = perform});
-  Answer result;
-  queue.submit({}, [&](Answer answer) { result = std::move(answer); });
-  runner->runUntil([&] { return queue.isIdle(); });
-  return result;
+  return runner->await(queue, {});
 }
 
 /// What was remembered of a healthier machine is dropped.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "driver/cuda_device.hpp"
 #include "driver/system.hpp"
 #include "fields/device_reader.hpp"
@@ -168,7 +169,7 @@ void CudaSurvey::readContexts() {
       --readsInFlight_;
       Record& device = deviceAt(ordinal);
       device.error = answer.error ? answer.error : answer.records.front().error;
-      if (!answer.error) std::ranges::move(answer.records.front().cells, std::back_inserter(device.cells));
+      if (!answer.error) append(device.cells, std::move(answer.records.front().cells));
     });
   }
 }

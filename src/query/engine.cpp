@@ -16,18 +16,14 @@ std::string hintFrom(const Finding& finding) {
   return finding.summary + ". 'cuquery doctor' shows the evidence and the fix.";
 }
 
-SystemEvidence systemOf(const Machine& machine) {
-  return gatherSystemEvidence(machine.host.get<std::string>(field::libcudaPath).value_or(""));
-}
-
 void explainFailures(Machine& machine) {
-  if (machine.error) {
-    const SystemEvidence system = systemOf(machine);
-    machine.error->hint = hintFrom(explainStartFailure({machine, system}, *machine.error));
-  }
+  const auto lacksCause = [](const Record& device) { return device.error && device.error->hint.empty(); };
+  if (!machine.error && std::ranges::none_of(machine.devices, lacksCause)) return;
+
+  const SystemEvidence system = systemOf(machine);
+  if (machine.error) machine.error->hint = hintFrom(explainStartFailure({machine, system}, *machine.error));
   for (Record& device : machine.devices) {
-    if (!device.error || !device.error->hint.empty()) continue;
-    device.error->hint = hintFrom(explainDeviceFailure({machine, systemOf(machine)}, device));
+    if (lacksCause(device)) device.error->hint = hintFrom(explainDeviceFailure({machine, system}, device));
   }
 }
 
@@ -81,10 +77,12 @@ int findOrdinal(std::string_view spelling) {
   return machine.devices.front().at(field::index).as<int>();
 }
 
-bool simplyHasNoGpu(const Machine& machine) {
-  const SystemEvidence system = machine.source.empty() ? systemOf(machine) : SystemEvidence{};
-  return isMereAbsence({machine, system}, *machine.error);
+SystemEvidence systemOf(const Machine& machine) {
+  if (!machine.source.empty()) return {};
+  return gatherSystemEvidence(machine.host.get<std::string>(field::libcudaPath).value_or(""));
 }
+
+bool simplyHasNoGpu(const Machine& machine) { return isMereAbsence({machine, systemOf(machine)}, *machine.error); }
 
 Error explained(const Error& failure) {
   Machine machine{.error = failure};

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cuquery/machine.hpp"
+#include "driver/system_evidence.hpp"
 #include "isolate/runner.hpp"
 #include "query/request.hpp"
 
@@ -19,6 +20,9 @@ Machine askNvmlAlone(Machine remembered, const Request& request, const Isolation
 
 /// The ordinal of the one GPU that a spelling names, asked in the calling thread. Throws `Error`.
 int findOrdinal(std::string_view spelling);
+
+/// What the operating system says about this machine. It is empty for a snapshot, which is of another.
+SystemEvidence systemOf(const Machine& machine);
 
 /// For a machine that failed as a whole: whether it simply has no driver or no GPU.
 bool simplyHasNoGpu(const Machine& machine);

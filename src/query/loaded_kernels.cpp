@@ -134,16 +134,14 @@ ComputeCapability forEachLoadedKernel(const std::vector<std::string>& files, con
     }
     onFailure(*answer.error);
   };
-  ComputeCapability gpu;
-  queue.submit({openStep}, [&](const Answer& opened) {
-    if (opened.error && opened.error->status == Status::badInput) throw Error(*opened.error);
-    if (opened.error) throw explained(*opened.error);
-    gpu = ComputeCapability::parse(opened.records.front().at(field::computeCapability).text());
-    const int count = opened.records.front().at(moduleCount).as<int>();
-    for (int module = 0; module < count; ++module) queue.submit({moduleStep, module}, acceptModule);
-  });
+  const Answer opened = runner->await(queue, {openStep});
+  if (opened.error && opened.error->status == Status::badInput) throw Error(*opened.error);
+  if (opened.error) throw explained(*opened.error);
+
+  const int count = opened.records.front().at(moduleCount).as<int>();
+  for (int module = 0; module < count; ++module) queue.submit({moduleStep, module}, acceptModule);
   runner->runUntil([&] { return queue.isIdle(); });
-  return gpu;
+  return ComputeCapability::parse(opened.records.front().at(field::computeCapability).text());
 }
 
 }  // namespace cuquery

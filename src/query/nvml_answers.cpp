@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "diagnose/diagnosis.hpp"
 #include "diagnose/health.hpp"
 #include "driver/cuda_errors.hpp"
@@ -54,13 +55,13 @@ class Joiner {
     const Entry* entry = answers_.entryFor(joiningKeyOf(device));
     const std::optional<Error> failure = entry != nullptr ? entry->reading->error : whyNotListed();
     const Record reading = failure ? withoutValues(fields_, *failure) : entry->reading->records.front();
-    device.cells.insert(device.cells.end(), reading.cells.begin(), reading.cells.end());
+    append(device.cells, reading.cells);
     // If NVML failed as a whole, the fault is the host's.
     if (failure && isFault(*failure) && !answers_.start->error) device.faults.push_back({sourceName, *failure});
 
     if (std::ranges::any_of(request_.fields, comesFrom<FromVerdict>)) {
       const std::vector<Record> siblings = entry != nullptr ? sameModelAs(entry->index) : std::vector<Record>{};
-      std::ranges::move(judgeHealth({reading, siblings}), std::back_inserter(device.cells));
+      append(device.cells, judgeHealth({reading, siblings}));
     }
     if (request_.failsLostGpus && !device.error) device.error = lossOf(reading);
   }

@@ -19,7 +19,7 @@ Error whyNotRead(const Record& record, std::string_view name) {
 std::string Cell::text() const { return plainText(*this); }
 
 Error Cell::absence() const {
-  return {Status::unavailable, fmt::format("{} is unavailable: {}", field->name, std::get<Unavailable>(value).reason)};
+  return {Status::unavailable, fmt::format("{} is unavailable: {}", field->name, reason())};
 }
 
 Error Cell::typeMismatch() const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "fields/field_table.hpp"
 #include "fields/peer_fields.hpp"
 #include "record/report.hpp"
@@ -150,8 +151,8 @@ std::vector<Difference> FleetDiff::differencesOf(const Group& group, const Group
       one.devices = {place.owner.gpu};
     }
     if (!found.empty() && areAlike(found.back(), one)) {
-      std::ranges::copy(one.devices, std::back_inserter(found.back().devices));
-      std::ranges::copy(one.links, std::back_inserter(found.back().links));
+      append(found.back().devices, one.devices);
+      append(found.back().links, one.links);
     } else {
       one.hosts = group.hosts;
       found.push_back(std::move(one));
@@ -163,7 +164,7 @@ std::vector<Difference> FleetDiff::differencesOf(const Group& group, const Group
 std::vector<Difference> FleetDiff::differences() const {
   const Group& usual = reference();
   std::vector<Difference> all;
-  for (const Group& group : groups_) std::ranges::move(differencesOf(group, usual), std::back_inserter(all));
+  for (const Group& group : groups_) append(all, differencesOf(group, usual));
   return all;
 }
 

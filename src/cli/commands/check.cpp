@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "cli/check_rows.hpp"
 #include "cli/commands/commands.hpp"
@@ -35,7 +36,7 @@ Conditions gatherConditions(const Arguments& arguments) {
     const File source = File::input(path);
     const std::string contents = source.readUpTo(largestFile + 1);
     if (contents.size() > largestFile) throw usageError(fmt::format("{} is larger than 1 MiB", source.name()));
-    std::ranges::move(parseConditionFile(contents, source.name(), findDeviceField), std::back_inserter(conditions));
+    append(conditions, parseConditionFile(contents, source.name(), findDeviceField));
   }
   if (arguments.has(launch)) conditions.emplace_back("launches", findDeviceField);
   if (conditions.empty()) {

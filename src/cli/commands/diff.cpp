@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/difference_rows.hpp"
@@ -120,7 +121,7 @@ std::string summaryOf(const FleetDiff& diff, bool ratesDiffer, Status status) {
 
 void run(Session& session) {
   std::vector<std::string> paths = session.arguments.values(snapshots);
-  std::ranges::copy(session.arguments.values(option::from), std::back_inserter(paths));
+  append(paths, session.arguments.values(option::from));
   if (paths.empty()) throw usageError("diff needs a snapshot", "Save one with: cuquery snapshot > node.json");
   const std::optional<FieldList> named = session.chosenFields(findDeviceOrLinkField);
 

@@ -2,6 +2,7 @@
 #include "cli/machines.hpp"
 #include "diagnose/doctor_fields.hpp"
 #include "fields/field_table.hpp"
+#include "query/engine.hpp"
 
 namespace cuquery {
 namespace {
@@ -14,11 +15,9 @@ void run(Session& session) {
   if (!session.arguments.has(noLaunch)) request.fields.push_back(&field::launches);
   const Machine machine = *Machines(session, request).requireOne().next();
 
-  const bool isLive = machine.source.empty();
-  const SystemEvidence system =
-      isLive ? gatherSystemEvidence(machine.host.get<std::string>(field::libcudaPath).value_or("")) : SystemEvidence{};
+  const SystemEvidence system = systemOf(machine);
   const Evidence evidence{machine, system};
-  const bool withEvidence = isLive && !session.arguments.has(option::fields);
+  const bool withEvidence = machine.source.empty() && !session.arguments.has(option::fields);
   session.begin({.rowsName = "findings",
                  .layout = Layout::pages,
                  .columns = columns,

@@ -1,3 +1,4 @@
+#include "base/lists.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/device_rows.hpp"
 #include "cuquery/device.hpp"
@@ -16,7 +17,7 @@ void run(Session& session) {
   const FieldList page = shownOnPage(unionOf({fields, hostFields()}), arguments.has(all));
 
   std::vector<std::string> named = arguments.values(devices);
-  std::ranges::copy(arguments.values(option::device), std::back_inserter(named));
+  append(named, arguments.values(option::device));
   printDeviceRows(
       session,
       {.layout = Layout::pages, .columns = {.people = page, .programs = fields}, .selection = Selection(named)});
