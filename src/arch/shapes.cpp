@@ -71,8 +71,9 @@ void requireCommonToolkit(std::span<const BuildTarget> targets) {
       const CapabilityFacts* dropped = factsOf(older.target.capability);
       const CapabilityFacts* added = factsOf(newer.target.capability);
       if (dropped == nullptr || added == nullptr || !dropped->lastToolkit ||
-          added->firstToolkit <= dropped->lastToolkit)
+          added->firstToolkit <= dropped->lastToolkit) {
         continue;
+      }
       throw Error(
           Status::badInput,
           fmt::format("no toolkit builds for both {} (until CUDA {}) and {} (from CUDA {})", dropped->capability.text(),

@@ -20,8 +20,9 @@ std::string toolkitsFor(const Platform& platform, const Pick& failed) {
   const CapabilityFacts* facts = factsOf(platform.gpu);
   std::optional<Version> last = facts != nullptr ? facts->lastToolkit : std::nullopt;
   const Version first = facts != nullptr ? facts->firstToolkit.value_or(Version{}) : Version{};
-  if (isDriverTooOld(failed) && *platform.cuda >= first)
+  if (isDriverTooOld(failed) && *platform.cuda >= first) {
     last = std::min(toolkitUpTo(*platform.cuda), last.value_or(*platform.cuda));
+  }
   if (last && first > inCommonUse) return fmt::format("CUDA {} to {}", first.text(), last->text());
   if (last) return fmt::format("CUDA {} or older", last->text());
   return first > inCommonUse ? fmt::format("CUDA {} or newer", first.text()) : "";
@@ -64,11 +65,13 @@ std::string reasonForNo(const Platform& platform, const Pick& failed, std::span<
 }
 
 std::string reasonForJit(const Platform& platform, const Image& ptx) {
-  if (ptx.kind != CodeKind::ptx)
+  if (ptx.kind != CodeKind::ptx) {
     return fmt::format("the driver links its {} code when it is first loaded", ptx.targetName());
+  }
   std::string reason = fmt::format("the driver compiles its {} PTX when it is first loaded", ptx.targetName());
-  if (!platform.cuda)
+  if (!platform.cuda) {
     reason += fmt::format(", if it supports CUDA {}", toolkitFrom(firstCudaForPtx(ptx.version)).text());
+  }
   return reason;
 }
 

@@ -95,8 +95,9 @@ Pick decide(const Choices& all, Maker maker, const Platform& platform, Compatibi
     judgeBy(pick, choices, platform, result);
     return pick;
   };
-  if (!general.picks.empty() && (maker == Maker::nvidia || general.median().fit == Fit::none))
+  if (!general.picks.empty() && (maker == Maker::nvidia || general.median().fit == Fit::none)) {
     return by(general.median(), general);
+  }
   if (maker == Maker::nvidia || all.best().fit <= Fit::uncertain) return by(all.best(), all);
   if (all.worst().fit != Fit::none) return by(all.worst(), all);
 
@@ -192,8 +193,9 @@ std::optional<Compatibility> compatibilityOf(const std::string& path, const Plat
     return worst;
   }
   forEachZipMember(file, [&](const ZipMember& member) {
-    if (mayHoldDeviceCode(member.name, member.start))
+    if (mayHoldDeviceCode(member.name, member.start)) {
       judge({path + '/' + member.name, member.unpack()}, Maker::packager);
+    }
   });
   return worst;
 }

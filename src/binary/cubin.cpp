@@ -281,8 +281,9 @@ std::optional<int> toolkitOfCubin(const Bytes& cubin) {
   }
   ElfFile elf(cubin);
   for (const Elf64_Shdr& section : elf.sections()) {
-    if (elf.nameOf(section) == ".note.nv.cuinfo")
+    if (elf.nameOf(section) == ".note.nv.cuinfo") {
       return elf.take(section).read<std::uint16_t>(toolkitOffset, "a note") / 10;
+    }
   }
   return std::nullopt;
 }

@@ -94,8 +94,9 @@ Pick pickWithRelinking(const Module& module, const Platform& platform) {
   if (own.fit >= Fit::jit || !module.sources || module.sources->empty()) return own;
   Pick worst{Fit::native};
   for (const Module& source : *module.sources) {
-    if (Pick pick = pickImage(source, platform); pick.fit < worst.fit || worst.image == nullptr)
+    if (Pick pick = pickImage(source, platform); pick.fit < worst.fit || worst.image == nullptr) {
       worst = std::move(pick);
+    }
     if (worst.fit == Fit::none) return own.image != nullptr ? own : worst;
   }
   worst.fit = std::min(worst.fit, Fit::jit);

@@ -41,8 +41,9 @@ std::set<std::uint64_t> linkResultsIn(ElfFile& elf, const Elf64_Shdr& registrati
   for (const Elf64_Shdr& section : elf.sections()) {
     if (blankPointers.empty() || section.sh_type != SHT_RELA || elf.header().e_type == ET_REL) continue;
     forEachItem<Elf64_Rela>(elf.take(section), [&](std::uint64_t /*offset*/, const Elf64_Rela& relocation) {
-      if (blankPointers.erase(relocation.r_offset) > 0)
+      if (blankPointers.erase(relocation.r_offset) > 0) {
         addresses.insert(static_cast<std::uint64_t>(relocation.r_addend));
+      }
     });
   }
   return addresses;

@@ -32,8 +32,9 @@ std::vector<Occupancy> occupancyCurve(const Record& kernel, std::optional<Comput
   launch.dynamicSharedBytes = kernel.at(kernelColumn::dynamicSharedBytes).as<int>();
   std::vector<Occupancy> curve;
   // A chart would mislead where the occupancy is unknown, and be empty where nothing fits.
-  if (!kernel.at(kernelColumn::occupancy).available() || kernel.get<int>(kernelColumn::bestBlockSize) == 0)
+  if (!kernel.at(kernelColumn::occupancy).available() || kernel.get<int>(kernelColumn::bestBlockSize) == 0) {
     return curve;
+  }
   constexpr int step = 2 * warpSize;
   for (int size = warpSize; canLaunchWith(info, size); size = (size / step + 1) * step) {
     launch.blockSize = size;

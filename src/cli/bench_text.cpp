@@ -31,10 +31,12 @@ std::string linkText(const Record& gpu) {
 }
 
 std::string circumstanceOf(const Rate& rate, const Record& gpu) {
-  if (rate.measured == &field::measuredHostToDevice && gpu.at(field::loadedPcieBandwidth).available())
+  if (rate.measured == &field::measuredHostToDevice && gpu.at(field::loadedPcieBandwidth).available()) {
     return linkText(gpu);
-  if (rate.test == BenchTest::fp32 && gpu.at(field::loadedSmClock).available())
+  }
+  if (rate.test == BenchTest::fp32 && gpu.at(field::loadedSmClock).available()) {
     return "at " + readableText(gpu.at(field::loadedSmClock));
+  }
   if (rate.test != BenchTest::tensor) return "";
   // Its faster instruction, tcgen05, is not tried.
   const bool isLowerBound = gpu.get<int>(field::major) == 10 || gpu.get<int>(field::major) == 11;
@@ -78,8 +80,9 @@ std::string verdictText(const Record& gpu) {
   if (!delivers.available()) return paragraph(fmt::format("No verdict: {}.", delivers.reason()));
   if (delivers.as<bool>()) return "";
   std::string text;
-  for (const std::string& issue : gpu.get<Texts>(field::deliveryIssues).value_or(Texts{}))
+  for (const std::string& issue : gpu.get<Texts>(field::deliveryIssues).value_or(Texts{})) {
     text += paragraph("Too slow. " + issue + '.');
+  }
   return text;
 }
 

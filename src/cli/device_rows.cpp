@@ -42,8 +42,9 @@ ByAudience<Arrangement> arrangements(Layout layout, const FieldList& columns, bo
 }
 
 FieldList columnsOfRows(const Arrangement& arrangement, FieldList wanted, bool isCluster) {
-  if (arrangement.headLeavesRows)
+  if (arrangement.headLeavesRows) {
     std::erase_if(wanted, [&](const Field* field) { return contains(arrangement.head, *field); });
+  }
   FieldList columns = isCluster ? arrangement.clusterPrefix : FieldList{};
   if (arrangement.needsIdentity) addFields(columns, identityColumns(isCluster));
   addFields(columns, wanted);
@@ -87,9 +88,10 @@ class RowOrder {
   std::optional<Error> finish() {
     if (count_ == 0) return Error(Status::answerIsNo, "no GPU meets the conditions");
     const std::size_t wanted = sorting_.limit.value_or(held_.size());
-    if (count_ < wanted)
+    if (count_ < wanted) {
       return Error(Status::answerIsNo,
                    fmt::format("only {} found, and --limit asks for {}", counted(count_, "GPU"), wanted));
+    }
     if (sorting_.field != nullptr) {
       std::ranges::stable_sort(held_, [&](const auto& left, const auto& right) {
         return comesBefore(left.first, right.first, sorting_.direction);

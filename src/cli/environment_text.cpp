@@ -67,9 +67,10 @@ std::string textForGpu(const std::vector<const CompatRow*>& rows, bool allowPart
   const std::string where = gpu.platform.gpu.text() + (gpu.hostname ? " in " + printable(*gpu.hostname) : "");
   const std::string total = counted(lines.size(), "package");
   if (failing == 0 && allWereRead) return text + fmt::format("PASS: all GPU code in {} runs on {}.\n", total, where);
-  if (failing == 0)
+  if (failing == 0) {
     return text +
            fmt::format("FAIL: the GPU code that was read runs on {}, but some files could not be read.\n", where);
+  }
   text += fmt::format("FAIL: {} of {} cannot fully run on {}.\n", failing, total, where);
   for (const std::string& fix : fixes) text += fmt::format("  {} needs {}.\n", failing == 1 ? "It" : "Each", fix);
   return text;
@@ -81,8 +82,9 @@ std::string environmentText(const std::vector<CompatRow>& rows, bool allowPartia
   std::map<std::pair<std::optional<std::string>, Platform>, std::vector<const CompatRow*>> byGpu;
   for (const CompatRow& row : rows) byGpu[{row.gpu.hostname, row.gpu.platform}].push_back(&row);
   std::string text;
-  for (const auto& [gpu, ofGpu] : byGpu)
+  for (const auto& [gpu, ofGpu] : byGpu) {
     text += (text.empty() ? "" : "\n") + textForGpu(ofGpu, allowPartial, allWereRead);
+  }
   return text;
 }
 

@@ -47,8 +47,9 @@ KernelReport::View KernelReport::chooseView() const {
 FieldList KernelReport::digestColumns() const {
   FieldList columns{&column::target,    &column::numRegs,   &column::sharedSizeBytes, &column::localSizeBytes,
                     &column::blockSize, &column::occupancy, &column::limitedBy};
-  if (options_.isTriton)
+  if (options_.isTriton) {
     columns.insert(std::ranges::find(columns, &column::localSizeBytes), &column::dynamicSharedBytes);
+  }
   if (options_.severalFiles) columns.insert(columns.begin(), &column::file);
   // What is required or sorted by is worth seeing, unless it is as wide as a name.
   FieldList ofInterest = fieldsTestedBy(budget_.requirements());
@@ -157,8 +158,9 @@ void KernelReport::reportNothingFound() {
 }
 
 void KernelReport::tellNotes() const {
-  if (unfiltered_ > 0)
+  if (unfiltered_ > 0) {
     session_.warn(fmt::format("left out {} without a value for --where", counted(unfiltered_, "row")));
+  }
   if (provisional_ > 0) {
     session_.warn(
         fmt::format("{} from before the device link, which can change the figures", counted(provisional_, "row")));

@@ -44,9 +44,10 @@ void Machines::report(const Machine& machine) {
 
 bool Machines::isRepeat(const Machine& machine) {
   const std::optional<std::string> first = census_.meet(machine);
-  if (first)
+  if (first) {
     session_.warn(fmt::format("{} and {} are snapshots of one machine, {}, which counts once", *first, machine.source,
                               nameOf(machine)));
+  }
   return first.has_value();
 }
 

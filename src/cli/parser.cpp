@@ -141,8 +141,9 @@ std::optional<std::string> parseWith(CLI::App& program, Words words) {
 
 Invocation parseCommandLine(std::string_view programName, Words words) {
   // The original ignores its arguments, and scripts pass it some.
-  if (sameName(programName.substr(programName.rfind('/') + 1), devicequeryCommand.name))
+  if (sameName(programName.substr(programName.rfind('/') + 1), devicequeryCommand.name)) {
     return {&devicequeryCommand, true};
+  }
 
   CLI::App program;
   program.set_help_flag();

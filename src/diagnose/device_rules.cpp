@@ -12,8 +12,9 @@ Finding jitIsOff(const Evidence& evidence) {
                   .summary = disableJit + " keeps the driver from compiling the test kernel",
                   .fix = "Unset it. Programs that hold machine code for this GPU run in spite of it."};
   const auto variable = evidence.system.variables.find(disableJit);
-  if (variable != evidence.system.variables.end())
+  if (variable != evidence.system.variables.end()) {
     finding.seen.push_back(describeVariable(disableJit, variable->second));
+  }
   return finding;
 }
 

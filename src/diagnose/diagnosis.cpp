@@ -37,8 +37,9 @@ Finding healthy(const Machine& machine) {
                                          counted(machine.devices.size(), "GPU"))};
   finding.seen.emplace_back(launched ? "a test kernel computed the right result on each" : "no kernel was launched");
   const auto isHealthy = [](const Record& device) { return device.get<bool>(field::healthy) == true; };
-  if (std::ranges::all_of(machine.devices, isHealthy))
+  if (std::ranges::all_of(machine.devices, isHealthy)) {
     finding.seen.emplace_back("every health signal that was read is good");
+  }
   addUncheckedSignals(finding.seen, machine);
   return finding;
 }

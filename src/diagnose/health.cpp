@@ -107,8 +107,9 @@ Judgement byLink(const HealthRule& rule, const HealthEvidence& evidence) {
     const auto reachesIt = [&](const Record& other) {
       return numberOf(other, measure.present) >= numberOf(gpu, measure.maximum);
     };
-    if (measure.isBelowMaximumIn(gpu) && std::ranges::any_of(evidence.sameModel, reachesIt))
+    if (measure.isBelowMaximumIn(gpu) && std::ranges::any_of(evidence.sameModel, reachesIt)) {
       return verdict(Health::degraded);
+    }
   }
   return verdict(Health::ok);
 }
@@ -116,8 +117,9 @@ Judgement byLink(const HealthRule& rule, const HealthEvidence& evidence) {
 /// A GPU either remaps rows or retires pages, and lacks nothing for not doing the other.
 std::int64_t signalsReplacedOn(const Record& gpu) {
   if (numberOf(gpu, field::remapPending)) return healthSignal::retirementPending.value;
-  if (numberOf(gpu, field::retirementPending))
+  if (numberOf(gpu, field::retirementPending)) {
     return healthSignal::remapPending.value | healthSignal::remapFailed.value;
+  }
   return 0;
 }
 

@@ -13,8 +13,9 @@ namespace {
 /// Adds "GPU 1: remapFailed is yes" for each of these fields that has a value.
 void addValues(Texts& seen, const Record& device, const FieldList& fields) {
   for (const Cell& cell : projected(fields, device).cells) {
-    if (cell.available())
+    if (cell.available()) {
       seen.push_back(fmt::format("{}: {} is {}", gpuName(device), cell.field->name, readableText(cell)));
+    }
   }
 }
 

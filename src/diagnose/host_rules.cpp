@@ -94,8 +94,9 @@ MaybeFinding toolkitDroppedGpu(const Evidence& evidence) {
   for (const Record& device : evidence.machine.devices) {
     const auto capability = device.get<std::string>(field::computeCapability);
     const CapabilityFacts* facts = capability ? factsOf(ComputeCapability::parse(*capability)) : nullptr;
-    if (facts == nullptr || facts->renamedTo || toolkit->version <= facts->lastToolkit.value_or(toolkit->version))
+    if (facts == nullptr || facts->renamedTo || toolkit->version <= facts->lastToolkit.value_or(toolkit->version)) {
       continue;
+    }
     return Finding{
         .id = "toolkit-dropped-gpu",
         .severity = Severity::warning,
@@ -128,8 +129,9 @@ MaybeFinding missingGpus(const Evidence& evidence) {
   const std::size_t boundCount = missing.size();
   // If NVML has them all, they are there, and MIG or their age keeps them from CUDA.
   const bool nvmlHasAll = machine.nvml && machine.nvml->devices.size() >= boundCount;
-  if (nvmlHasAll || machine.devices.size() >= boundCount || mayHideGpus(evidence.system, boundCount))
+  if (nvmlHasAll || machine.devices.size() >= boundCount || mayHideGpus(evidence.system, boundCount)) {
     return std::nullopt;
+  }
 
   for (const Record& device : machine.devices) {
     const auto listed = PciAddress::parse(device.get<std::string>(field::pciAddress).value_or(""));

@@ -12,8 +12,9 @@ CpuBinding::CpuBinding(std::string_view cpuList) {
   for (const std::string_view range : split(cpuList, ",")) {
     const std::int64_t first = parseNatural(range.substr(0, range.find('-'))).value_or(CPU_SETSIZE);
     const std::int64_t last = parseNatural(range.substr(range.find('-') + 1)).value_or(first);
-    for (std::int64_t cpu = first; cpu <= last && cpu < CPU_SETSIZE; ++cpu)
+    for (std::int64_t cpu = first; cpu <= last && cpu < CPU_SETSIZE; ++cpu) {
       CPU_SET(static_cast<std::size_t>(cpu), &wanted);
+    }
   }
   CPU_AND(&wanted, &wanted, &allowed);
   isElsewhere_ = CPU_COUNT(&wanted) == 0;

@@ -22,8 +22,9 @@ Machine readSelected(const Request& request) {
 
 Machine readMachine(const FieldList& fields, const FieldList& linkFields, const Texts& devices) {
   for (const Field* field : linkFields) {
-    if (!contains(peerFields(), *field))
+    if (!contains(peerFields(), *field)) {
       throw Error(Status::badInput, std::string(field->name) + " is not a field of a link");
+    }
   }
   return readSelected({.fields = fields,
                        .selection = Selection(devices),

@@ -56,10 +56,12 @@ void CheckedKernel::verify() const {
     blocks += reports.at(sm).blocks;
   }
   constexpr std::size_t mostNamed = 4;
-  if (!wrongSms.empty())
+  if (!wrongSms.empty()) {
     throw wrongResult(fmt::format("the {} test gave a wrong result on SM {}", label_, listSome(wrongSms, mostNamed)));
-  if (blocks != blocksLaunched_)
+  }
+  if (blocks != blocksLaunched_) {
     throw wrongResult(fmt::format("the {} test ran {} of its {} blocks", label_, blocks, blocksLaunched_));
+  }
   if (used < multiprocessors_) {
     throw Error(Status::unavailable,
                 fmt::format("the {} test ran on only {} of {} SMs", label_, used, multiprocessors_));

@@ -32,12 +32,14 @@ Value pcieBandwidthOf(const Record& result, const Record& gpu) {
   constexpr double laneRates[] = {
       0.25e9, 0.5e9, 8e9 / 8 * 128 / 130, 16e9 / 8 * 128 / 130, 32e9 / 8 * 128 / 130, 64e9 / 8 * 242 / 256};
   constexpr std::int64_t mostLanes = 32;
-  if (gpu.get<bool>(field::pageableMemoryAccessUsesHostPageTables) == true)
+  if (gpu.get<bool>(field::pageableMemoryAccessUsesHostPageTables) == true) {
     return Unavailable{"copies do not cross PCIe on this machine"};
+  }
   const std::int64_t generation = result.get<std::int64_t>(field::pcieGeneration).value_or(0);
   const std::int64_t lanes = result.get<std::int64_t>(field::pcieWidth).value_or(0);
-  if (generation < 1 || generation > std::ssize(laneRates) || lanes < 1 || lanes > mostLanes)
+  if (generation < 1 || generation > std::ssize(laneRates) || lanes < 1 || lanes > mostLanes) {
     return Unavailable{"NVML did not say how the link ran"};
+  }
   return static_cast<std::int64_t>(laneRates[generation - 1] * static_cast<double>(lanes));
 }
 
@@ -181,14 +183,16 @@ std::vector<Cell> judgeDelivery(const Findings& findings, const Record& gpu) {
   std::optional<std::int64_t> events;
   std::optional<Unavailable> doubt;
   for (const auto& [test, result] : findings.results) {
-    if (const auto seen = result.get<std::int64_t>(field::clockEvents))
+    if (const auto seen = result.get<std::int64_t>(field::clockEvents)) {
       events = events.value_or(0) | (*seen & ~clockEvent::idle);
+    }
     if (result.error && isNeededForVerdict(test, gpu)) doubt = Unavailable{result.error->what()};
     if (test < BenchTest::allMemory) append(issues, shortfallsOf(test, result, gpu));
   }
   if (findings.hasSlowLink) issues.emplace_back("PCIe: the link is slower than the same model has in this host");
-  if (findings.tenant && !doubt)
+  if (findings.tenant && !doubt) {
     doubt = Unavailable{"its speed is not judged, since it is in use: " + *findings.tenant};
+  }
 
   const bool isCertain = !doubt || (!issues.empty() && !findings.tenant);
   return {{&field::delivers, isCertain ? Value(issues.empty()) : *doubt},

@@ -72,8 +72,9 @@ struct TiledShape {
   [[nodiscard]] std::uint32_t rightResult(const Matrices& matrices, int lane) const {
     std::uint32_t result = 0;
     for (int tile = 0; tile < 2 * tilesAcross; ++tile) {
-      for (const int column : {lane % 4 * 2, lane % 4 * 2 + 1})
+      for (const int column : {lane % 4 * 2, lane % 4 * 2 + 1}) {
         result ^= bitsOfSum(sumAt(matrices, tile % 2, tile / 2, lane / 4, column));
+      }
     }
     return result;
   }
@@ -114,8 +115,9 @@ Arithmetic productsIn(const auto& shape, const char* ptx, const char* kernel) {
   words.reserve((1 + matrices.tiles.size()) * warpSize);
   for (int lane = 0; lane < warpSize; ++lane) words.push_back(shape.rightResult(matrices, lane));
   for (const Tile& tile : matrices.tiles) {
-    for (int lane = 0; lane < warpSize; ++lane)
+    for (int lane = 0; lane < warpSize; ++lane) {
       words.push_back(halfOf(entryOf(tile, 2 * lane)) | halfOf(entryOf(tile, 2 * lane + 1)) << 16);
+    }
   }
   return {ptx, kernel, "tensor", bytesOf(words), 2.0 * steps * shape.multiplyAddsPerStep() / warpSize};
 }
@@ -128,8 +130,9 @@ TensorInstruction tensorInstructionOf(DeviceReader& gpu) {
   if (capability < ComputeCapability{7, 0} || gpu.read(field::tensorCores) == Value(0)) {
     throw Error(Status::unavailable, "this GPU has no tensor cores");
   }
-  if (capability == ComputeCapability{9, 0} && gpu.integer(field::cudaDriverVersion) >= firstCudaWithWgmma)
+  if (capability == ComputeCapability{9, 0} && gpu.integer(field::cudaDriverVersion) >= firstCudaWithWgmma) {
     return TensorInstruction::wgmma;
+  }
   if (capability >= ComputeCapability{8, 0}) return TensorInstruction::m16n8k16;
   return capability >= ComputeCapability{7, 5} ? TensorInstruction::m16n8k8 : TensorInstruction::m8n8k4;
 }

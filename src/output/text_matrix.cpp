@@ -43,8 +43,9 @@ class Matrix : public TextLayout {
   /// A grid wider than the page goes on in bands below.
   void writeGrid(std::size_t column) {
     cellWidth_ = narrowestCell;
-    for (const auto& [place, row] : entries_)
+    for (const auto& [place, row] : entries_) {
       cellWidth_ = std::max(cellWidth_, displayWidth(readableText(row.cells.at(column))) + 1);
+    }
     const std::vector<std::int64_t> places(places_.begin(), places_.end());
     const std::size_t bandSize =
         std::max<std::size_t>(1, (std::max(style_.width, corner.size()) - corner.size()) / cellWidth_);

@@ -119,8 +119,9 @@ class BenchSurvey {
   }
 
   Record holdLoad(int ordinal) {
-    if (options_.duration <= Seconds(0))
+    if (options_.duration <= Seconds(0)) {
       return {.error = Error(Status::unavailable, "only bench --duration holds a load")};
+    }
     constexpr double leastParts = 40;
     const auto partCount = static_cast<int>(std::max(leastParts, std::ceil(options_.duration.count())));
     std::vector<Record> parts;
@@ -144,8 +145,9 @@ class BenchSurvey {
   static bool hasSlowLinkAmong(const std::map<Record*, Findings>& found, Record& gpu) {
     std::vector<Record> sameModel;
     for (const auto& [other, findings] : found) {
-      if (other != &gpu && other->at(field::name).value == gpu.at(field::name).value)
+      if (other != &gpu && other->at(field::name).value == gpu.at(field::name).value) {
         sameModel.push_back(linkUnderLoad(findings, *other));
+      }
     }
     const bool wasDegraded =
         (gpu.get<std::int64_t>(field::healthIssues).value_or(0) & healthSignal::pcieLink.value) != 0;
@@ -167,8 +169,9 @@ class BenchSurvey {
     if (!result.error) return;
     link.cells.push_back({&peerField::measuredBandwidth, Unavailable{result.error->what()}});
     if (result.error->status != Status::unavailable) link.error = result.error;
-    if (isWrongResult(*result.error))
+    if (isWrongResult(*result.error)) {
       link.error->hint = "An IOMMU or PCIe ACS may be dropping the copies. Try iommu=pt on the kernel's command line.";
+    }
   }
 
   const Request& request_;
@@ -195,8 +198,9 @@ Request widenedForMeasuring(Request request) {
   addFields(request.fields, deliveryInputFields());
   const FieldList verdicts = fieldsMeasuredBy({verdict});
   const auto isVerdict = [&](const Field* field) { return contains(verdicts, *field); };
-  if (std::ranges::any_of(request.fields, isVerdict))
+  if (std::ranges::any_of(request.fields, isVerdict)) {
     addFields(request.fields, unionOf({verdicts, {&field::healthIssues}}));
+  }
   request.failsLostGpus = true;
   return request;
 }

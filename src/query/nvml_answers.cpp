@@ -83,8 +83,9 @@ class Joiner {
       machine.host.faults.push_back(
           {std::string(unlistedGpuSource), failure->about(fmt::format("nvidia-smi's GPU {}", index))});
       // To say that there is no GPU would let a script carry on without one.
-      if (machine.error && machine.error->driverError == cudaError::noDevice)
+      if (machine.error && machine.error->driverError == cudaError::noDevice) {
         machine.error->status = Status::driverFailed;
+      }
     }
   }
 
@@ -174,8 +175,9 @@ NvmlInventory inventoryOf(const NvmlAnswers& answers) {
   const auto isAnothers = [](const auto& entry) { return entry.second.what() == nvmlReason::denied; };
   const auto refused = std::ranges::count_if(answers.unidentified, isAnothers);
   inventory.isComplete = answers.start && !answers.start->error && identified + refused == answers.gpuCount;
-  if (answers.start && answers.start->error && !isFault(*answers.start->error))
+  if (answers.start && answers.start->error && !isFault(*answers.start->error)) {
     inventory.whyAbsent = answers.start->error;
+  }
   return inventory;
 }
 

@@ -104,8 +104,9 @@ Record sharedFactsOf(Record device) {
 }
 
 bool isWorthKeeping(const Machine& machine) {
-  if (machine.error || machine.devices.empty() || !std::ranges::all_of(machine.host.cells, &Cell::available))
+  if (machine.error || machine.devices.empty() || !std::ranges::all_of(machine.host.cells, &Cell::available)) {
     return false;
+  }
   const Record facts = sharedFactsOf(machine.devices.front());
   return std::ranges::all_of(machine.devices, [&](const Record& device) {
     const bool isPartOfGpu =
@@ -134,8 +135,9 @@ FieldList everyFact() {
 
 bool canAnswer(const Request& request) {
   if (!request.mayUseRemembered || !request.needsDevices || !request.linkFields.empty() ||
-      !request.selection.isByOrdinal())
+      !request.selection.isByOrdinal()) {
     return false;
+  }
   return std::ranges::all_of(neededOfCuda(request), [](const Field* field) {
     return isSharedByEqualGpus(field) || comesFrom<FromHost>(field) || contains(factsOfEachGpu(), *field);
   });

@@ -184,8 +184,9 @@ Clause parseClause(std::string_view text, const FieldFinder& findField) {
   const bool isNegated = consume(text, "!");
   const std::size_t nameEnd = std::min(text.find_first_of(operatorLetters), text.size());
   const std::string_view name = trimmed(text.substr(0, nameEnd));
-  if (name.empty())
+  if (name.empty()) {
     throw badCondition("it names no field", "Write conditions like 'cc>=8.0', 'name~h100' or '!integrated'.");
+  }
   const Field& field = findField(name);
   text.remove_prefix(nameEnd);
   if (text.empty()) return bareFlag(field, name, isNegated);

@@ -102,8 +102,9 @@ Matcher matcherOf(const Clause& clause) {
                        fmt::format("Write 'index{}{}'.", clause.symbol, clause.operand));
   }
   if (syntax == Syntax::uuid) return identifierMatcher<Uuid>(clause, "Give all of it or its start, like GPU-5276.");
-  if (syntax == Syntax::pciAddress)
+  if (syntax == Syntax::pciAddress) {
     return identifierMatcher<PciAddress>(clause, "Write it like 0000:3b:00.0 or 3b:00.0.");
+  }
   if (syntax == Syntax::product && !clause.isSearch()) return productMatcher(clause);
   if (syntax == Syntax::target && !clause.isSearch()) requireTarget(clause);
   return plainMatcher(clause);

@@ -89,8 +89,9 @@ CellTest numberTest(const Clause& clause) {
   const long double wanted =
       parseQuantity(clause.operand, clause.field->unit, nameGivesUnit ? BareNumber::accepted : BareNumber::refused);
   return [=](const Cell& cell) {
-    if (const auto* real = std::get_if<double>(&cell.value))
+    if (const auto* real = std::get_if<double>(&cell.value)) {
       return clause.allows(*real <=> static_cast<double>(wanted));
+    }
     return clause.allows(static_cast<long double>(cell.as<std::int64_t>()) <=> wanted);
   };
 }
@@ -111,8 +112,9 @@ std::partial_ordering compareElements(const Integers& actual, const std::vector<
 
 CellTest vectorTest(const Clause& clause) {
   std::vector<long double> wanted;
-  for (const std::string_view element : split(clause.operand, ", x"))
+  for (const std::string_view element : split(clause.operand, ", x")) {
     wanted.push_back(parseQuantity(element, Unit::none));
+  }
   if (wanted.empty()) throw badCondition(fmt::format("{} holds no number", inQuotes(clause.operand)));
   return [=](const Cell& cell) {
     const auto& actual = std::get<Integers>(cell.value);

@@ -48,8 +48,9 @@ FleetDiff::Section FleetDiff::addSection(FieldList fields) {
 void FleetDiff::add(const Machine& machine, const std::string& name, bool isRepeat) {
   Group group;
   noteRecord(group, {}, machine.host, machine.error);
-  for (const Record& device : machine.devices)
+  for (const Record& device : machine.devices) {
     noteRecord(group, {device.at(field::index).as<int>()}, device, device.error);
+  }
   if (!ofLink_.fields.empty()) {
     for (const Record& link : machine.peers) {
       noteRecord(group, {link.at(peerField::from).as<int>(), link.at(peerField::to).as<int>()}, link, link.error);
@@ -67,8 +68,9 @@ void FleetDiff::add(const Machine& machine, const std::string& name, bool isRepe
 void FleetDiff::note(Group& group, Place place, const Value& value) {
   const auto* absence = std::get_if<Unavailable>(&value);
   const Field* field = columns_[place.column];
-  if (absence != nullptr && absence->reason == notInSnapshot && field->since > 1)
+  if (absence != nullptr && absence->reason == notInSnapshot && field->since > 1) {
     return addFields(newerFields_, {field});
+  }
   if (absence == nullptr) hasValue_[place.column] = true;
   const Value& usual = baseline_.try_emplace(place, value).first->second;
   if (value != usual) group.departures.emplace(place, value);

@@ -13,14 +13,16 @@ namespace {
 /// `srun --label` writes "3: " before each line, and pdsh "node3: ".
 bool startsWithLabel(std::string_view line) {
   const std::size_t colon = line.find(": ");
-  if (colon == std::string_view::npos || line.substr(0, colon).find_first_of("\"{") != std::string_view::npos)
+  if (colon == std::string_view::npos || line.substr(0, colon).find_first_of("\"{") != std::string_view::npos) {
     return false;
+  }
   return trimmed(line.substr(colon + 1)).find_first_of("{}[]\"") == 0;
 }
 
 std::string hintFor(std::string_view line) {
-  if (line.starts_with("\x1F\x8B"))
+  if (line.starts_with("\x1F\x8B")) {
     return "It is compressed with gzip. Unpack it, or pipe it through zcat into --from -.";
+  }
   if (line.starts_with("\177ELF") || line.starts_with("!<arch>") || line.starts_with("\x50\xED\x55\xBA")) {
     return "It is compiled code, which 'cuquery kernel' and 'cuquery compat' read.";
   }

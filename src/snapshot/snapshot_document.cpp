@@ -157,8 +157,9 @@ void SnapshotDocument::addLink(const Json& link) {
   machine_.peers.push_back(recordIn(link, linkFields_, "peer"));
   const int from = ordinalIn(machine_.peers.back(), peerField::from, "peer");
   const int to = ordinalIn(machine_.peers.back(), peerField::to, "peer");
-  if (!pairs_.emplace(from, to).second)
+  if (!pairs_.emplace(from, to).second) {
     throw malformed(fmt::format("it has the link from GPU {} to {} twice", from, to));
+  }
 }
 
 Machine SnapshotDocument::finish(const Json& rest) {

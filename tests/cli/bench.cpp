@@ -36,8 +36,9 @@ TEST_CASE("a healthy GPU delivers, and each rate is the work divided by the driv
   const std::map<std::string, double> peaks{{"measuredMemoryBandwidth", 3352.32e9}, {"measuredHostToDevice", 63e9},
                                             {"measuredDeviceToHost", 63e9},         {"measuredFp32Flops", 66.908e12},
                                             {"measuredFp64Flops", 33.454e12},       {"measuredTensorFlops", 1070.5e12}};
-  for (const auto& peak : peaks)
+  for (const auto& peak : peaks) {
     CHECK(outcome.gpu[peak.first].get<double>() / peak.second == doctest::Approx(0.9).epsilon(0.001));
+  }
   CHECK(Sandbox().output("cuquery bench") == Has{"90% of 63.0 GB/s     Gen5 x16\n"});
 }
 
@@ -85,8 +86,9 @@ TEST_CASE("a boost, a card's own power cap and a narrow slot are no faults") {
 
   Json machine = recording(twoGpus);
   machine["devices"][0].update(narrow);
-  for (const char* options : {"", "-d 0"})
+  for (const char* options : {"", "-d 0"}) {
     CHECK(benchOf(machine, options).gpu["deliveryIssues"].dump() == Has{"PCIe: the link is slower"});
+  }
 }
 
 TEST_CASE("a part of a GPU gets its rates and no verdict on them") {

@@ -64,8 +64,9 @@ TEST_CASE("NVIDIA's libraries are judged by their general modules, and a user's 
   const std::string code = library(generalModule() + fatbin("sm_90a") + fatbin("compute_75"));
   CHECK(verdictOf(box, code, "--cc 8.6", "libcublas.so.13") == "native");
   CHECK(verdictOf(box, code, "--cc 8.6", "libcublas_wrapper.so") == "partial");
-  for (const char* name : {"libcusparse.so.12", "app"})
+  for (const char* name : {"libcusparse.so.12", "app"}) {
     CHECK(verdictOf(box, code, "--cc 7.5 --allow-partial", name) == "no");
+  }
   CHECK(box.run("cuquery compat libcusparse.so.12 --cc 7.5").out == Has{"another build of it"});
   CHECK(verdictOf(box, library(fatbin("sm_80") + fatbin("sm_90")), "--cc 9.0", "libcufft.so.12") == "native");
 }

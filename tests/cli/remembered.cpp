@@ -147,8 +147,9 @@ TEST_CASE("over seeded sequences of changes to a machine, no answer is stale") {
         [&] {
           const std::size_t count = 1 + random() % gpus.size();
           machine["cuda_device_count"] = count;
-          for (std::size_t i = 0; i < gpus.size(); ++i)
+          for (std::size_t i = 0; i < gpus.size(); ++i) {
             gpus[i]["nvml"]["nvmlDeviceGetMigMode"] = {i >= count ? 1 : 0, 0};
+          }
         },
         [&] { gpus[random() % 4]["total_mem"] = (70 + random() % 10) << 30; },
         [&] { gpus[random() % 4]["uuid"] = fmt::format("{:032x}", random()); },

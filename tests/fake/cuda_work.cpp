@@ -43,8 +43,9 @@ double speedOf(const char* part) { return efficiency * gpu().value("speed", Json
 
 std::size_t freeMemory() {
   auto free = gpu().at("total_mem").get<std::size_t>();
-  for (const auto& [address, allocation] : allocations)
+  for (const auto& [address, allocation] : allocations) {
     free -= allocation.device == currentDevice() ? allocation.size : 0;
+  }
   return free;
 }
 
@@ -191,8 +192,9 @@ int cuLaunchKernel(const Kernel* kernel, unsigned blocks, unsigned /*gridY*/, un
   const fake::Call call = enter(__func__, currentDevice());
   auto* out = parameterAt<std::uint32_t*>(parameters, 0);
   if (kernel->name == "squares") {
-    for (unsigned i = 0; i < threads - (call.nonsense ? 1 : 0); ++i)
+    for (unsigned i = 0; i < threads - (call.nonsense ? 1 : 0); ++i) {
       out[i] = i * i + parameterAt<std::uint32_t>(parameters, 1);
+    }
     return call.error;
   }
   const auto sms = static_cast<unsigned>(attribute(16));

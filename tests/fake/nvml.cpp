@@ -210,8 +210,9 @@ int nvmlDeviceGetFieldValues(Handle* gpu, int /*count*/, unsigned* field) {
 
 int nvmlDeviceGetGpuFabricInfoV(Handle* gpu, unsigned* fabric) {
   const bool isThird = isVersion(fabric[0], 3, 40);
-  if (isThird ? deviceAt(gpu->ordinal).contains("nvml_before_580") : !isVersion(fabric[0], 2, 36))
+  if (isThird ? deviceAt(gpu->ordinal).contains("nvml_before_580") : !isVersion(fabric[0], 2, 36)) {
     return versionMismatch;
+  }
   unsigned spare = 0;
   return replay(__func__, gpu, {}, &fabric[7], &fabric[5], &fabric[8], isThird ? &fabric[9] : &spare);
 }

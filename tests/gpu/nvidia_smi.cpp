@@ -97,8 +97,9 @@ void compareWithNvidiaSmi(Sandbox& box) {
     }
   }
   const std::string report = box.output(nvidiaSmi + " -q | tr -s ' '");
-  for (const auto& line : reportLinesFor(gpu))
+  for (const auto& line : reportLinesFor(gpu)) {
     CHECK(report == Has{fmt::format("\n {} : {}\n", line.first, line.second)});
+  }
   CHECK(gpu["nvlinkCount"].dump() + "\n" == box.run(nvidiaSmi + " nvlink -s | grep -c GB/s").out);
   CHECK(box.output("nvidia-smi topo -m") == Has{"\t" + gpu["cpuAffinity"].get<std::string>() + "\t"});
   CHECK(box.output("cuquery attr driverVersion") ==

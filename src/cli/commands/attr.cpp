@@ -46,8 +46,9 @@ std::optional<Machine> nextAnsweringHost(Machines& machines, const FieldList& wa
 std::vector<Record> rowsOf(const Machine& machine, const FieldList& columns, bool onlyHost) {
   std::vector<Record> rows;
   for (const Record& device : machine.devices) rows.push_back(projected(columns, device, machine.host));
-  if (rows.empty())
+  if (rows.empty()) {
     rows.push_back(projected(columns, {.error = onlyHost ? std::nullopt : machine.error}, machine.host));
+  }
   return rows;
 }
 

@@ -49,8 +49,9 @@ struct Tally {
     if (delivers.value == Value(0)) session.setStatus(Status::answerIsNo);
     if (delivers.available()) return;
     ++unjudged;
-    if (!force || !gpu.at(field::measuredFp32Flops).available())
+    if (!force || !gpu.at(field::measuredFp32Flops).available()) {
       session.report(delivers.absence().about("GPU " + gpu.at(field::index).text()));
+    }
   }
 
   [[nodiscard]] std::string summary(const BenchOptions& options) const {

@@ -52,8 +52,9 @@ bool judge(const InputFile& file, const std::vector<AskedGpu>& gpus, std::vector
     DeviceCode code(std::move(modules), makerOf(path, package ? Maker::packager : Maker::user));
     if (code.isEmpty()) return false;
     const Texts targets = code.targets();
-    for (const AskedGpu& gpu : gpus)
+    for (const AskedGpu& gpu : gpus) {
       rows.push_back({path, file.relativePath, package, targets, gpu, code.on(gpu.platform)});
+    }
     return true;
   });
 }

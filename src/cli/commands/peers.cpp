@@ -37,8 +37,9 @@ void run(Session& session) {
   const bool fitsGrid = !arguments.has(option::fields) || (chosen.size() == 1 && columns.size() == 3);
   session.begin({.rowsName = "peers", .layout = fitsGrid ? Layout::matrix : Layout::table, .columns = columns});
   for (const Record& link : machine.peers) {
-    if (benchOptions && !link.error && session.status() == Status::success)
+    if (benchOptions && !link.error && session.status() == Status::success) {
       reportIfNotMeasured(session, link, peerField::measuredBandwidth);
+    }
     session.add(projected(columns, link));
   }
   session.finish({.summary = machine.peers.empty() ? "There is one GPU, so it has no peers." : ""});
