@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "record/field_names.hpp"
 
 namespace cuquery {
 namespace {
@@ -50,13 +51,20 @@ void refuseJoinedConditions(std::string_view text) {
   }
 }
 
-bool startsCondition(std::string_view text, const FieldFinder& findField) {
+/// By a name or an alias, and not by a column's heading: "Laptop GPU" is part of a product's name.
+bool isNameOf(const Field& field, std::string_view word) { return findField({&field}, word) != nullptr; }
+
+bool startsCondition(std::string_view text, const Clause& before, const FieldFinder& findField) {
   consume(text, "!");
   const std::size_t nameEnd = std::min(text.find_first_of("=!<>~ \t,&"), text.size());
-  const Field* field = tryToFind(findField, text.substr(0, nameEnd));
+  const std::string_view name = text.substr(0, nameEnd);
+  const Field* field = tryToFind(findField, name);
   if (field == nullptr) return false;
   const bool hasOperator = trimmed(text.substr(nameEnd)).find_first_of(operatorLetters) == 0;
-  return hasOperator || field->type == Type::flag;
+  // As part of a text, a field that has lost its comparison would make !~ and != hold for every GPU.
+  const bool isStrayField =
+      before.field->type == Type::text && before.field->syntax != Syntax::code && isNameOf(*field, name);
+  return hasOperator || field->type == Type::flag || isStrayField;
 }
 
 /// Finds a second condition that follows a mere space, comma or ampersand.
@@ -70,7 +78,7 @@ void refuseFollowingCondition(const Clause& clause, const FieldFinder& findField
     // The members of a set can have the names of flags, as fp8 has.
     const bool mayBeMember =
         clause.field->type == Type::mask && rest.find_first_of(operatorLetters) == std::string_view::npos;
-    if (!mayBeMember && startsCondition(rest, findField)) {
+    if (!mayBeMember && startsCondition(rest, clause, findField)) {
       const std::string first = fmt::format("{}{}{}", clause.name, clause.symbol, operand.substr(0, gap));
       throw severalConditions({first, rest}, false);
     }

@@ -76,6 +76,7 @@ TEST_CASE("flags, choices, masks, vectors and text") {
   CHECK_FALSE(holds("maxThreadsDim>=512,512,65", Integers{1024, 1024, 64}));
   CHECK_FALSE(holds("maxThreadsDim!=1024", Integers{1024, 1024, 64}));
   CHECK(holds("name~h100", "NVIDIA H100 80GB HBM3"));
+  CHECK(holds("name==RTX 4090 Laptop GPU", "NVIDIA GeForce RTX 4090 Laptop GPU"));
   CHECK(holds("name == \"nvidia h200\"", "NVIDIA H200"));
 }
 
@@ -138,6 +139,8 @@ TEST_CASE("a second condition, a list or a pattern is refused with the right spe
                                                        {"name!~a100 ; cc>9", "'name!~a100' 'cc>9'"},
                                                        {"name!~t4 AND ecc", "'name!~t4' 'ecc'"},
                                                        {"name!~t4 cc < 9", "'name!~t4' 'cc < 9'"},
+                                                       {"name!~t4 memory", "'name!~t4' 'memory'"},
+                                                       {"name!=t4 sms 132", "'name!=t4' 'sms 132'"},
                                                        {"name!~t4 !integrated", "'name!~t4' '!integrated'"},
                                                        {"name!~t4\ncc>9", "'name!~t4' 'cc>9'"},
                                                        {"cc>=8 || ecc", "no 'or'"},
