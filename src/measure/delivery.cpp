@@ -43,13 +43,25 @@ Value pcieBandwidthOf(const Record& result, const Record& gpu) {
   return static_cast<std::int64_t>(laneRates[generation - 1] * static_cast<double>(lanes));
 }
 
-/// A small card cannot hold its top clock within the power that it was built for. That is no fault, so the peak
-/// is then taken at the clock that it did hold, down to the third that such cards promise.
+/// What held the clocks down during a test. A pause between two runs can add "idle", which says nothing.
+std::optional<std::int64_t> busyClockEvents(const Record& result) {
+  const auto events = result.get<std::int64_t>(field::clockEvents);
+  return events ? std::optional(*events & ~clockEvent::idle) : std::nullopt;
+}
+
+/// A small card cannot hold its top clock within the power that it was built for. A large one can, so there a cap
+/// that cuts the clock this far is a fault. Laptops may not say what their limit is.
+bool isBuiltToBeCapped(const Record& gpu) {
+  constexpr std::int64_t largestLimitInMilliwatts = 400'000;
+  return !hasLoweredPowerLimit(gpu) &&
+         gpu.get<std::int64_t>(field::defaultPowerLimit).value_or(0) <= largestLimitInMilliwatts;
+}
+
+/// For such a card the peak is taken at the clock that it did hold, down to the third that such cards promise.
 double shareOfClockDue(const Record& result, const Record& gpu) {
-  const std::int64_t events = result.get<std::int64_t>(field::clockEvents).value_or(0) & ~clockEvent::idle;
   const auto clock = numberOf(result, field::currentSmClock);
   const auto topClock = numberOf(gpu, field::clockRate);
-  if (events != clockEvent::powerCap || hasLoweredPowerLimit(gpu) || !clock || !(topClock > 0)) return 1;
+  if (busyClockEvents(result) != clockEvent::powerCap || !isBuiltToBeCapped(gpu) || !clock || !(topClock > 0)) return 1;
   return std::clamp(*clock / *topClock, 1.0 / 3, 1.0);
 }
 
@@ -64,7 +76,7 @@ std::string causesIn(const Record& result, const Record& gpu) {
   Texts causes;
   addLowClock(causes, "core", result.find(field::currentSmClock), gpu.find(field::clockRate));
   addLowClock(causes, "memory", result.find(field::currentMemoryClock), gpu.find(field::memoryClockRate));
-  const std::int64_t events = result.get<std::int64_t>(field::clockEvents).value_or(0) & ~clockEvent::idle;
+  const std::int64_t events = busyClockEvents(result).value_or(0);
   if (events != 0) causes.push_back("the clocks were held by " + Cell{&field::clockEvents, events}.text());
   if ((events & clockEvent::powerCap) != 0 && hasLoweredPowerLimit(gpu)) {
     causes.push_back("the power limit has been lowered to " + readableText(gpu.at(field::powerLimit)));
@@ -183,9 +195,7 @@ std::vector<Cell> judgeDelivery(const Findings& findings, const Record& gpu) {
   std::optional<std::int64_t> events;
   std::optional<Unavailable> doubt;
   for (const auto& [test, result] : findings.results) {
-    if (const auto seen = result.get<std::int64_t>(field::clockEvents)) {
-      events = events.value_or(0) | (*seen & ~clockEvent::idle);
-    }
+    if (const auto seen = busyClockEvents(result)) events = events.value_or(0) | *seen;
     if (result.error && isNeededForVerdict(test, gpu)) doubt = Unavailable{result.error->what()};
     if (test < BenchTest::allMemory) append(issues, shortfallsOf(test, result, gpu));
   }

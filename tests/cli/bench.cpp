@@ -15,6 +15,16 @@ Json h100With(const Json& changes) {
   return machine;
 }
 
+/// A GPU that is held at half its clock by a power limit that nobody has changed.
+Json cappedAt(int milliwatts, double speed) {
+  return {{"speed", {{"clock", speed}}},
+          {"nvml",
+           {{smClock, {990}},
+            {events, {4}},
+            {"nvmlDeviceGetEnforcedPowerLimit", {milliwatts}},
+            {"nvmlDeviceGetPowerManagementDefaultLimit", {milliwatts}}}}};
+}
+
 struct Outcome {
   int status;
   Json gpu;
@@ -73,12 +83,13 @@ TEST_CASE("half speed is caught, with its cause when one was seen") {
   CHECK(issuesOf({{"speed", {{"clock", 0.5}}},
                   {"nvml", {{smClock, {990}}, {events, {4}}, {"nvmlDeviceGetEnforcedPowerLimit", {200000}}}}}) ==
         Has{"lowered to 200 W"});
-  CHECK(issuesOf({{"speed", {{"clock", 0.25}}}, {"nvml", {{smClock, {990}}, {events, {4}}}}}) == Has{"FP32"});
+  CHECK(issuesOf(cappedAt(700'000, 0.5)) == Has{"the clocks were held by power-cap"});
+  CHECK(issuesOf(cappedAt(70'000, 0.25)) == Has{"FP32"});
 }
 
-TEST_CASE("a boost, a card's own power cap and a narrow slot are no faults") {
+TEST_CASE("a boost, a small card's own power cap and a narrow slot are no faults") {
   CHECK(benchOf(h100With({{"speed", {{"clock", 1.3}}}})).status == 0);
-  CHECK(benchOf(h100With({{"speed", {{"clock", 0.5}}}, {"nvml", {{smClock, {990}}, {events, {4}}}}})).status == 0);
+  CHECK(benchOf(h100With(cappedAt(70'000, 0.5))).status == 0);
   const Json narrow{{"speed", {{"copies", 0.5}}}, {"nvml", {{"nvmlDeviceGetCurrPcieLinkWidth", {8}}}}};
   Sandbox box;
   box.setMachine(h100With(narrow));
