@@ -93,6 +93,27 @@ bool isNeededForVerdict(BenchTest test, const Record& gpu) {
   return test != BenchTest::tensor || hasTensorCores;
 }
 
+/// Whether memory can be in use without a compute process: by a desktop, or as a NUMA node by the kernel's caches.
+bool hasOtherUsersOfMemory(const Record& gpu) {
+  return gpu.get<bool>(field::kernelExecTimeoutEnabled) == true ||
+         gpu.get<bool>(field::pageableMemoryAccessUsesHostPageTables) == true;
+}
+
+std::optional<std::string> signOfUnlistedTenant(const Record& gpu) {
+  constexpr std::int64_t busyPercent = 30, smallestContext = 64 << 20;
+  const std::int64_t used = gpu.get<std::int64_t>(field::usedMem).value_or(0);
+  if (used < smallestContext) return std::nullopt;  // The load alone lags, and may be that of an earlier run.
+
+  const std::string held = readableText(gpu.at(field::usedMem));
+  if (gpu.get<std::int64_t>(field::gpuUtilization) >= busyPercent) {
+    return fmt::format("its load is {}, with {} in use", readableText(gpu.at(field::gpuUtilization)), held);
+  }
+  const bool isMuch = used >= gpu.get<std::int64_t>(field::totalGlobalMem).value_or(INT64_MAX) / 4;
+  const bool hasList = gpu.at(field::processIds).available();
+  if (hasOtherUsersOfMemory(gpu) || (hasList && !isMuch)) return std::nullopt;
+  return fmt::format("processes that NVML does not list hold {}", held);
+}
+
 }  // namespace
 
 FieldList deliveryInputFields() {
@@ -104,6 +125,8 @@ FieldList deliveryInputFields() {
           &field::processes,
           &field::gpuUtilization,
           &field::usedMem,
+          &field::totalGlobalMem,
+          &field::kernelExecTimeoutEnabled,
           &field::migInstance,
           &field::integrated,
           &field::mpsEnabled,
@@ -125,14 +148,8 @@ std::optional<std::string> tenantOf(const Record& gpu, std::int64_t ownProcessId
   for (std::size_t i = 0; i < ids.size(); ++i) {
     if (ids[i] != ownProcessId) return gpu.at(field::processes).as<Texts>().at(i);
   }
-  // A container does not see the processes outside it. The load alone lags, and may be that of an earlier run.
-  constexpr std::int64_t busyPercent = 30, smallestContext = 64 << 20;
-  if (ids.empty() && gpu.get<std::int64_t>(field::gpuUtilization) >= busyPercent &&
-      gpu.get<std::int64_t>(field::usedMem) >= smallestContext) {
-    return fmt::format("its load is {}, with {} in use", readableText(gpu.at(field::gpuUtilization)),
-                       readableText(gpu.at(field::usedMem)));
-  }
-  return std::nullopt;
+  // A container does not see the processes outside it.
+  return ids.empty() ? signOfUnlistedTenant(gpu) : std::nullopt;
 }
 
 const std::vector<Rate>& rates() {

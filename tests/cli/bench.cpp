@@ -169,6 +169,25 @@ TEST_CASE("a GPU in use is left alone, and gets no verdict if it is forced") {
   CHECK(benchOf(h100With({{"nvml", {{"nvmlDeviceGetUtilizationRates", {90, 40}}}}})).status == 0);
 }
 
+TEST_CASE("a tenant that is idle and unlisted is known by its memory") {
+  const auto holding = [](std::int64_t gibibytes, const Json& listing) {
+    return h100With({{"nvml",
+                      {{"nvmlDeviceGetMemoryInfo_v2", {0, 0, 0, gibibytes << 30}},
+                       {"nvmlDeviceGetComputeRunningProcesses_v3", listing}}}});
+  };
+  const Json nobody = Json::array();
+  const Outcome server = benchOf(holding(70, nobody), "--all-memory");
+  CHECK(server.status == 6);
+  CHECK(server.gpu["unavailable"]["delivers"].get<std::string>() == Has{"does not list hold 70 GiB"});
+  CHECK(benchOf(holding(1, {{"error", 999}})).status == 6);
+  CHECK(benchOf(holding(0, {{"error", 999}})).status == 0);
+  CHECK(benchOf(holding(1, nobody)).status == 0);
+
+  Json desktop = holding(30, nobody);
+  desktop["devices"][0]["attributes"]["17"] = 1;  // The watchdog of a display.
+  CHECK(benchOf(desktop).status == 0);
+}
+
 TEST_CASE("naming a field in check or attr runs just its test, and nothing else runs any") {
   Sandbox box;
   const std::string calls = Json(box.callsOf("cuquery check 'measuredFp64Flops>20TFLOPS'")).dump();
