@@ -40,6 +40,19 @@ Value clockEventsOf(nvmlDevice_t gpu) {
   return result.give(static_cast<std::int64_t>(events));
 }
 
+/// nvml.h does not promise the type of any field.
+Value numberOfField(const nvmlFieldValue_t& field) {
+  constexpr int signedInt = 5;  // Newer than the oldest nvml.h that cuquery builds with.
+  switch (numberIn(field.valueType)) {
+    case NVML_VALUE_TYPE_UNSIGNED_INT:
+    case signedInt: return numberIn(field.value.uiVal);
+    case NVML_VALUE_TYPE_UNSIGNED_LONG:
+    case NVML_VALUE_TYPE_UNSIGNED_LONG_LONG:
+    case NVML_VALUE_TYPE_SIGNED_LONG_LONG: return static_cast<std::int64_t>(field.value.ullVal);
+    default: return Unavailable{fmt::format("NVML gives field {} in an unexpected type", field.fieldId)};
+  }
+}
+
 }  // namespace
 
 int nvmlGpuCount() {
@@ -122,12 +135,7 @@ Value NvmlDevice::fieldValue(unsigned id) const {
   if (result.succeeded()) result.code = numberIn(field.nvmlReturn);
   // That is how a driver answers for a field that is newer than it.
   if (result.code == NVML_ERROR_INVALID_ARGUMENT) return Unavailable{std::string(nvmlReason::unsupported)};
-  const int type = numberIn(field.valueType);
-  if (type == NVML_VALUE_TYPE_UNSIGNED_INT) return result.give(numberIn(field.value.uiVal));
-  if (type == NVML_VALUE_TYPE_UNSIGNED_LONG || type == NVML_VALUE_TYPE_UNSIGNED_LONG_LONG) {
-    return result.give(static_cast<std::int64_t>(field.value.ullVal));
-  }
-  return result.give(Unavailable{fmt::format("NVML gives field {} in an unexpected type", id)});
+  return result.give(numberOfField(field));
 }
 
 Value NvmlDevice::temperature() const {

@@ -34,6 +34,8 @@ std::vector<Case> cases() {
   return {
       {answer(recovery, {1, 1}), "failed", {"recovery"}, 4},
       {answer(recovery, {1, 2}), "failed", {"recovery"}, 4},
+      {answer(recovery, {5, 2}), "failed", {"recovery"}, 4},
+      {answer(recovery, {4, 0}), "ok"},
       {answer(recovery, {1, 4}), "failed", {"recovery"}, 4},
       {answer(recovery, {1, 6}), "failed", {"recovery"}, 4},
       {answer(recovery, {1, 3}), "degraded", {"recovery"}},
