@@ -23,7 +23,7 @@ void replaceWord(std::string& text, std::string_view word, std::string_view repl
   }
 }
 
-/// Replaces the run of `letters` that follows each `prefix`.
+/// Replaces the run of letters that follows each `prefix`, as far as they belong.
 void hideAfter(std::string& text, std::string_view prefix, bool (*belongs)(char), std::string_view replacement) {
   for (std::size_t place = lowered(text).find(prefix); place != std::string::npos;
        place = lowered(text).find(prefix, place + 1)) {
@@ -35,17 +35,22 @@ void hideAfter(std::string& text, std::string_view prefix, bool (*belongs)(char)
 
 bool isUuidLetter(char letter) { return std::isxdigit(static_cast<unsigned char>(letter)) != 0 || letter == '-'; }
 
-/// A UUID without its prefix, which is a common mistake in CUDA_VISIBLE_DEVICES.
-void hideBareUuids(std::string& text) {
-  constexpr std::ptrdiff_t shortest = 8;
-  for (auto first = text.begin(); (first = std::find_if(first, text.end(), isUuidLetter)) != text.end();) {
-    const auto last = std::find_if_not(first, text.end(), isUuidLetter);
-    const std::ptrdiff_t offset = first - text.begin();
-    const bool isUuid = last - first >= shortest && std::count(first, first + shortest, '-') == 0;
-    const std::ptrdiff_t kept = isUuid ? std::ssize(std::string_view("<uuid>")) : last - first;
-    if (isUuid) text.replace(first, last, "<uuid>");
-    first = text.begin() + offset + kept;
+/// Eight hexadecimal digits or more, unless they are just a number, such as a count of errors.
+bool looksLikeUuid(std::string_view word) {
+  constexpr std::size_t firstGroup = 8;
+  return word.size() >= firstGroup && word.find('-') >= firstGroup && !std::ranges::all_of(word, isDigit);
+}
+
+/// A UUID without its prefix is a common mistake in CUDA_VISIBLE_DEVICES.
+std::string withoutBareUuids(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto length = static_cast<std::size_t>(std::ranges::find_if_not(text, isUuidLetter) - text.begin());
+    const std::string_view word = text.substr(0, std::max<std::size_t>(length, 1));
+    result += looksLikeUuid(word) ? "<uuid>" : word;
+    text.remove_prefix(word.size());
   }
+  return result;
 }
 
 }  // namespace
@@ -59,8 +64,7 @@ std::string redacted(std::string text, const Evidence& evidence) {
   replaceWord(text, host.substr(0, host.find('.')), "<host>");
   hideAfter(text, "gpu-", isUuidLetter, "<uuid>");
   hideAfter(text, "mig-", isUuidLetter, "<uuid>");
-  hideBareUuids(text);
-  return text;
+  return withoutBareUuids(text);
 }
 
 std::string describeVariable(const std::string& name, const std::string& value) {

@@ -228,6 +228,12 @@ TEST_CASE("tenants are listed and named, and the serial number stays out of doct
   CHECK(box.status("cuquery attr processMemory") == 6);
 }
 
+TEST_CASE("doctor does not take a large count for a UUID") {
+  Sandbox box;
+  box.setMachine(machineWith(answer("nvmlDeviceGetTotalEccErrors 1 0", {12345678})));
+  CHECK(box.run("cuquery doctor").out == Has{"uncorrectedEccErrors is 12345678"});
+}
+
 TEST_CASE("NVML has seen a GPU before cuquery makes a context on it") {
   Sandbox box(fourGpus);
   CHECK(box.output("FAKE_LOG=calls cuquery doctor -d 1 >/dev/null; grep -E 'Retain|Processes' calls") ==
