@@ -133,11 +133,6 @@ Record recordIn(const Json& object, const FieldList& fields, std::string_view ki
   return record;
 }
 
-SnapshotDocument::SnapshotDocument(const FieldList& fields, FieldList linkFields)
-    : hostFields_(unionOf({{&field::hostname}, fieldsFrom<FromHost>(fields)})),
-      deviceFields_(unionOf({fieldsNotFrom<FromHost>(fields), {&field::index}})),
-      linkFields_(std::move(linkFields)) {}
-
 void SnapshotDocument::checkVersion(const Json& version) {
   if (!isInteger(version) || version < 1) throw malformed("it has no schemaVersion that is a whole number");
   if (version > schemaVersion) {
@@ -148,13 +143,13 @@ void SnapshotDocument::checkVersion(const Json& version) {
 }
 
 void SnapshotDocument::addDevice(const Json& device) {
-  machine_.devices.push_back(recordIn(device, deviceFields_, "device"));
+  machine_.devices.push_back(recordIn(device, wanted_.ofDevice, "device"));
   const int ordinal = ordinalIn(machine_.devices.back(), field::index, "device");
   if (!ordinals_.insert(ordinal).second) throw malformed(fmt::format("it has GPU {} twice", ordinal));
 }
 
 void SnapshotDocument::addLink(const Json& link) {
-  machine_.peers.push_back(recordIn(link, linkFields_, "peer"));
+  machine_.peers.push_back(recordIn(link, wanted_.ofLink, "peer"));
   const int from = ordinalIn(machine_.peers.back(), peerField::from, "peer");
   const int to = ordinalIn(machine_.peers.back(), peerField::to, "peer");
   if (!pairs_.emplace(from, to).second) {
@@ -164,21 +159,18 @@ void SnapshotDocument::addLink(const Json& link) {
 
 Machine SnapshotDocument::finish(const Json& rest) {
   checkVersion(member(rest, "schemaVersion"));
-  Record host = recordIn(member(rest, "host"), hostFields_, "host");
-  Machine machine = std::exchange(machine_, {});
-  const std::set<int> ordinals = std::exchange(ordinals_, {});
-  pairs_.clear();
+  Record host = recordIn(member(rest, "host"), wanted_.ofHost, "host");
   if (const auto error = errorIn(rest)) return {.host = std::move(host), .error = error};
   if (!member(rest, "devices").is_array()) throw malformed("it has no list of devices");
 
-  machine.host = std::move(host);
-  if (machine.devices.empty()) machine.error = Error(Status::noGpu, "the snapshot holds no GPU");
+  machine_.host = std::move(host);
+  if (machine_.devices.empty()) machine_.error = Error(Status::noGpu, "the snapshot holds no GPU");
   // Whoever deleted a GPU from the file may have left its links.
-  std::erase_if(machine.peers, [&](const Record& link) {
-    return !ordinals.contains(link.at(peerField::from).as<int>()) ||
-           !ordinals.contains(link.at(peerField::to).as<int>());
+  std::erase_if(machine_.peers, [&](const Record& link) {
+    return !ordinals_.contains(link.at(peerField::from).as<int>()) ||
+           !ordinals_.contains(link.at(peerField::to).as<int>());
   });
-  return machine;
+  return std::move(machine_);
 }
 
 }  // namespace cuquery

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cuquery/machine.hpp"
+#include "snapshot/wanted_fields.hpp"
 
 namespace cuquery {
 
@@ -13,19 +14,17 @@ Record recordIn(const nlohmann::json& object, const FieldList& fields, std::stri
 /// Makes a machine of a snapshot's parts as they are parsed. Each call throws `Error` at once if its part is wrong.
 class SnapshotDocument {
  public:
-  SnapshotDocument(const FieldList& fields, FieldList linkFields);
+  explicit SnapshotDocument(const WantedFields& wanted) : wanted_(wanted) {}
 
   static void checkVersion(const nlohmann::json& version);
   void addDevice(const nlohmann::json& device);
   void addLink(const nlohmann::json& link);
 
-  /// `rest` is the document with its lists of devices and links emptied. The next call starts another machine.
+  /// `rest` is the document with its lists of devices and links emptied. Call it last, and once.
   Machine finish(const nlohmann::json& rest);
 
  private:
-  const FieldList hostFields_;
-  const FieldList deviceFields_;
-  const FieldList linkFields_;
+  const WantedFields& wanted_;
   Machine machine_;
   std::set<int> ordinals_;
   std::set<std::pair<int, int>> pairs_;

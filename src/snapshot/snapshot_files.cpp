@@ -8,7 +8,7 @@ namespace cuquery {
 namespace {
 
 /// Every visible file counts: skipping one could let a broken host pass.
-void addFilesIn(const std::string& directory, std::deque<std::string>& files) {
+void addFilesIn(const std::string& directory, Texts& files) {
   std::error_code failure;
   const std::size_t before = files.size();
   for (const std::filesystem::path& entry : sortedEntries(directory, failure)) {
@@ -25,26 +25,47 @@ void addFilesIn(const std::string& directory, std::deque<std::string>& files) {
   if (files.size() == before) throw Error(Status::badInput, fmt::format("{} holds no snapshot", directory));
 }
 
-}  // namespace
-
-SnapshotFiles::SnapshotFiles(const std::vector<std::string>& paths, FieldList fields, FieldList linkFields)
-    : fields_(std::move(fields)), linkFields_(std::move(linkFields)) {
+Texts filesIn(const Texts& paths) {
+  Texts files;
   for (const std::string& path : paths) {
     if (isDirectory(path)) {
-      addFilesIn(path, files_);
+      addFilesIn(path, files);
     } else {
-      files_.push_back(path);
+      files.push_back(path);
     }
   }
+  return files;
+}
+
+/// A thread that waited on a pipe would keep a command from ending after an error.
+bool areWorthThreads(const Texts& files) {
+  constexpr std::size_t fewFiles = 8;
+  const auto isRegular = [](const std::string& path) {
+    std::error_code ignored;
+    return path != "-" && std::filesystem::is_regular_file(path, ignored);
+  };
+  return files.size() > fewFiles && std::ranges::all_of(files, isRegular);
+}
+
+}  // namespace
+
+SnapshotFiles::SnapshotFiles(const std::vector<std::string>& paths, const FieldList& fields, FieldList linkFields)
+    : files_(filesIn(paths)),
+      wanted_(fields, std::move(linkFields)),
+      opened_(files_.size(), areWorthThreads(files_), [this](std::size_t index) { return open(files_[index]); }) {}
+
+SnapshotFiles::OpenedFile SnapshotFiles::open(const std::string& path) const {
+  OpenedFile file{.rest = std::make_unique<SnapshotReader>(File::input(path), wanted_)};
+  file.firstHost = file.rest->next();
+  return file;
 }
 
 std::optional<Machine> SnapshotFiles::next() {
-  for (;;) {
-    if (auto machine = reader_ ? reader_->next() : std::nullopt) return machine;
-    if (files_.empty()) return std::nullopt;
-    reader_ = std::make_unique<SnapshotReader>(File::input(files_.front()), fields_, linkFields_);
-    files_.pop_front();
-  }
+  if (auto machine = reader_ ? reader_->next() : std::nullopt) return machine;
+  if (opened_.isAtEnd()) return std::nullopt;
+  OpenedFile file = opened_.next();
+  reader_ = std::move(file.rest);
+  return std::move(file.firstHost);  // A file without one has thrown.
 }
 
 std::string nameOf(const Machine& machine) {

@@ -1,29 +1,37 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "snapshot/snapshot_reader.hpp"
 
 namespace cuquery {
 
-/// The hosts in files and directories of snapshots, one at a time. `-` is standard input.
+/// The hosts in files and directories of snapshots, in order. `-` is standard input.
+/// The first hosts of the next few files are read ahead on other cores.
 class SnapshotFiles {
  public:
   /// Only these fields of hosts and GPUs, and of links, are kept.
-  SnapshotFiles(const std::vector<std::string>& paths, FieldList fields, FieldList linkFields);
+  SnapshotFiles(const std::vector<std::string>& paths, const FieldList& fields, FieldList linkFields);
 
   /// Nothing after the last.
   std::optional<Machine> next();
 
  private:
-  std::deque<std::string> files_;
-  FieldList fields_;
-  FieldList linkFields_;
+  struct OpenedFile {
+    std::unique_ptr<SnapshotReader> rest;
+    std::optional<Machine> firstHost;
+  };
+
+  [[nodiscard]] OpenedFile open(const std::string& path) const;
+
+  const std::vector<std::string> files_;
+  const WantedFields wanted_;
   std::unique_ptr<SnapshotReader> reader_;
+  OrderedResults<OpenedFile> opened_;
 };
 
 /// The host's name, or else its file's.

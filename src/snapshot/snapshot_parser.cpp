@@ -5,6 +5,8 @@
 #include <cmath>
 #include <istream>
 
+#include "snapshot/snapshot_document.hpp"
+
 namespace cuquery {
 namespace {
 
@@ -12,10 +14,9 @@ using Json = nlohmann::json;
 
 class Handler {
  public:
-  Handler(JsonStream& stream, const MemberNames& wanted, SnapshotDocument& document)
-      : stream_(stream), wanted_(wanted), document_(document) {}
+  Handler(JsonStream& stream, const WantedFields& wanted) : stream_(stream), wanted_(wanted), document_(wanted) {}
 
-  Json root;
+  Machine finish() { return document_.finish(root_); }
 
   // NOLINTBEGIN(readability-identifier-naming): nlohmann's SAX interface.
   bool null() { return store(nullptr); }
@@ -38,7 +39,7 @@ class Handler {
   bool key(std::string& name) {
     stream_.noteValue();
     if (open_.size() == 1) section_ = name;
-    member_ = open_.back() != nullptr && wanted_.contains(name) ? &(*open_.back())[name] : nullptr;
+    member_ = open_.back() != nullptr && wanted_.members.contains(name) ? &(*open_.back())[name] : nullptr;
     return true;
   }
 
@@ -52,7 +53,7 @@ class Handler {
  private:
   /// Where the next value goes, or null if it is passed over.
   Json* nextPlace() {
-    if (open_.empty()) return &root;
+    if (open_.empty()) return &root_;
     if (open_.back() == nullptr) return nullptr;
     Json* place = open_.back()->is_array() ? &open_.back()->emplace_back() : member_;
     // What a row took is given back when it has been handed on.
@@ -112,8 +113,9 @@ class Handler {
   }
 
   JsonStream& stream_;
-  const MemberNames& wanted_;
-  SnapshotDocument& document_;
+  const WantedFields& wanted_;
+  SnapshotDocument document_;
+  Json root_;
   std::vector<Json*> open_;  ///< The objects and arrays around the present value; null for one that is passed over.
   Json* member_ = nullptr;
   std::string section_;  ///< The member of the root that the present value is in.
@@ -123,12 +125,12 @@ class Handler {
 
 }  // namespace
 
-Machine parseSnapshot(JsonStream& stream, const MemberNames& wanted, SnapshotDocument& document) {
-  Handler handler(stream, wanted, document);
+Machine parseSnapshot(JsonStream& stream, const WantedFields& wanted) {
+  Handler handler(stream, wanted);
   std::istream input(&stream);
   constexpr bool mustBeWholeInput = false;
   Json::sax_parse(input, &handler, Json::input_format_t::json, mustBeWholeInput);
-  return document.finish(handler.root);
+  return handler.finish();
 }
 
 }  // namespace cuquery

@@ -1,26 +1,31 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
-#include "base/file.hpp"
 #include "cuquery/machine.hpp"
+#include "snapshot/json_stream.hpp"
+#include "snapshot/wanted_fields.hpp"
 
 namespace cuquery {
 
-/// Reads the snapshots in a file one at a time, keeping only the fields asked for.
+/// Reads the snapshots in a file one at a time.
 /// They may follow one another, or stand in an array as `jq -s` writes it.
 class SnapshotReader {
  public:
-  SnapshotReader(File file, const FieldList& fields, const FieldList& linkFields);
-  ~SnapshotReader();
+  /// `wanted` must outlive the reader.
+  SnapshotReader(File file, const WantedFields& wanted) : bytes_(std::move(file)), wanted_(wanted) {}
 
   /// Nothing after the last. Throws an error that names the file if it is empty, cut or not a snapshot.
   std::optional<Machine> next();
 
  private:
-  class Stream;
-  std::unique_ptr<Stream> stream_;
+  bool advanceToSnapshot();
+  bool take(char punctuation);
+
+  JsonStream bytes_;
+  const WantedFields& wanted_;
+  bool isInArray_ = false;
+  std::size_t count_ = 0;
 };
 
 }  // namespace cuquery

@@ -66,6 +66,16 @@ TEST_CASE("a long listing streams, and stays valid JSON if a late snapshot is ba
   CHECK(run.json()["error"]["message"].get<std::string>() == Has{"snapshot 101"});
 }
 
+TEST_CASE("files that are read on several cores come in order, up to the first bad one") {
+  Sandbox box;
+  box.output(R"sh(mkdir hosts; cuquery snapshot >a.json
+    jq -c 'range(100; 300) as $n | .host.hostname = "\($n)"' a.json | split -l 2 - hosts/)sh");
+  CHECK(box.output("cuquery list --from hosts -o hostname --csv --no-header") == box.output("seq 100 299"));
+  const Run run = box.run("echo oops | tee hosts/ca >hosts/cb; cuquery check --from hosts ecc");
+  CHECK(run.status == 2);
+  CHECK(run.err == Has{"hosts/ca"});
+}
+
 TEST_CASE("diff leaves out identity and readings unless asked") {
   Sandbox box;
   addHost(box, "a");

@@ -57,7 +57,8 @@ void snapshot(std::string_view input) {
   File file(memfd_create("snapshot", 0), "snapshot");
   writeAll(file.descriptor(), input);
   lseek(file.descriptor(), 0, SEEK_SET);
-  SnapshotReader reader(std::move(file), tableFields(), peerFields());
+  static const WantedFields wanted(tableFields(), peerFields());
+  SnapshotReader reader(std::move(file), wanted);
   FleetDiff diff(tableFields(), peerFields());
   while (const auto machine = reader.next()) {
     for (const Record& device : machine->devices) toText(device);
@@ -68,7 +69,7 @@ void snapshot(std::string_view input) {
 }
 
 void condition(std::string_view input) {
-  static const Machine machine = *SnapshotReader(File::open("examples/h100.json"), tableFields(), {}).next();
+  static const Machine machine = *SnapshotReader(File::open("examples/h100.json"), {tableFields(), {}}).next();
   const Conditions conditions =
       parseConditionFile(input, "file", [](std::string_view name) -> const Field& { return deviceField(name); });
   meetsAll(conditions, projected(fieldsTestedBy(conditions), machine.devices.front(), machine.host));
