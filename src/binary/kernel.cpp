@@ -8,6 +8,7 @@
 #include "binary/image_choice.hpp"
 #include "binary/kernel_fields.hpp"
 #include "binary/kernel_file.hpp"
+#include "binary/large_buffer.hpp"
 #include "binary/triton.hpp"
 #include "record/table.hpp"
 
@@ -54,6 +55,7 @@ bool forEachKernelIn(const Binary& binary, const KernelQuery& query, const std::
     }
     return rows;
   };
+  const LargeBuffer::Reuse reuse;
   inParallel(wanted.size(), total > worthThreads, rowsOf, [&](std::size_t i, std::vector<Record> rows) {
     for (Record& row : rows) visit(std::move(row));
     if (query.onProgress) query.onProgress(static_cast<double>(i + 1) / static_cast<double>(wanted.size()));

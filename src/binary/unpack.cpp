@@ -4,46 +4,15 @@
 #include <lz4.h>
 #include <zstd.h>
 
-#include <condition_variable>
-#include <mutex>
+#include <optional>
 
+#include "binary/large_buffer.hpp"
 #include "binary/limits.hpp"
 
 namespace cuquery {
 namespace {
 
 constexpr std::uint64_t largestReusedBuffer = 4 << 20;
-constexpr std::uint64_t budgetForLargeBuffers = 256 << 20;
-
-/// Room for one large image, counted against a budget that all threads share. One image alone may exceed it.
-class LargeBuffer {
- public:
-  explicit LargeBuffer(std::uint64_t size) : size_(size) {
-    std::unique_lock lock(mutex);
-    freed.wait(lock, [&] { return inUse == 0 || inUse + size <= budgetForLargeBuffers; });
-    memory_ = largeMemory(size);
-    inUse += size;
-  }
-  LargeBuffer(const LargeBuffer&) = delete;
-  LargeBuffer& operator=(const LargeBuffer&) = delete;
-
-  ~LargeBuffer() {
-    memory_.reset();
-    const std::lock_guard lock(mutex);
-    inUse -= size_;
-    freed.notify_all();
-  }
-
-  [[nodiscard]] char* data() const { return memory_.get(); }
-
- private:
-  static inline std::mutex mutex;
-  static inline std::condition_variable freed;
-  static inline std::uint64_t inUse = 0;
-
-  std::uint64_t size_;
-  std::shared_ptr<char[]> memory_;
-};
 
 void decompress(Packing packing, std::string_view packed, char* out, std::uint64_t size) {
   if (packing == Packing::lz4) {

@@ -6,8 +6,7 @@
 
 namespace cuquery {
 
-/// Gives `use` the image's code, which is valid only during the call. Threads take turns at large images, so that
-/// memory does not grow with the number of cores.
+/// Gives `use` the image's code, which is valid only during the call.
 void withUnpacked(const Image& image, const std::function<void(const Bytes&)>& use);
 
 }  // namespace cuquery
