@@ -74,30 +74,25 @@ bool isPicked(const Session& session, const Record& device, const Record& host, 
 /// Passes rows on as they come, unless they must first be sorted or counted.
 class RowOrder {
  public:
-  RowOrder(Session& session, const Sorting& sorting) : session_(session), sorting_(sorting) {}
+  RowOrder(Session& session, const Sorting& sorting) : session_(session), sorting_(sorting), held_(sorting) {}
 
   void add(Record row, const Record& device, const Record& host) {
     ++count_;
     if (sorting_.field == nullptr && !sorting_.limit) return session_.add(row);
-    held_.emplace_back(
-        projected({sorting_.field != nullptr ? sorting_.field : &field::index}, device, host).cells.front(),
-        std::move(row));
+    Value key;  // Without a field all keys are equal, and the rows keep their order.
+    if (sorting_.field != nullptr) key = projected({sorting_.field}, device, host).cells.front().value;
+    held_.add(std::move(key), std::move(row));
   }
 
   /// Returns the failure if there were too few rows.
   std::optional<Error> finish() {
     if (count_ == 0) return Error(Status::answerIsNo, "no GPU meets the conditions");
-    const std::size_t wanted = sorting_.limit.value_or(held_.size());
+    const std::size_t wanted = sorting_.limit.value_or(count_);
     if (count_ < wanted) {
       return Error(Status::answerIsNo,
                    fmt::format("only {} found, and --limit asks for {}", counted(count_, "GPU"), wanted));
     }
-    if (sorting_.field != nullptr) {
-      std::ranges::stable_sort(held_, [&](const auto& left, const auto& right) {
-        return comesBefore(left.first, right.first, sorting_.direction);
-      });
-    }
-    for (std::size_t i = 0; i < wanted; ++i) session_.add(held_[i].second);
+    for (const Record& row : held_.take()) session_.add(row);
     return std::nullopt;
   }
 
@@ -105,7 +100,7 @@ class RowOrder {
   Session& session_;
   const Sorting& sorting_;
   std::size_t count_ = 0;
-  std::vector<std::pair<Cell, Record>> held_;  ///< Each row after its key.
+  SortedRows held_;
 };
 
 std::string captionOf(const Record& host) {

@@ -91,10 +91,12 @@ void KernelReport::add(Record kernel) {
   }
   if (view_.isDigest) countForNotes(kernel);
 
-  const bool mayBeAlone = mayDrawPage() && budget_.judged() == 1;
-  if (options_.sorting.field != nullptr || mayBeAlone) return held_.push_back(std::move(kernel));
-  printHeld();
-  print(std::move(kernel));
+  if (mayDrawPage() && budget_.judged() == 1) {
+    first_ = std::move(kernel);
+    return;
+  }
+  if (first_) sortOrPrint(*std::exchange(first_, std::nullopt));
+  sortOrPrint(std::move(kernel));
 }
 
 void KernelReport::skip(const std::string& file, const std::string& module, const std::string& reason) {
@@ -123,15 +125,10 @@ void KernelReport::print(Record kernel) {
   session_.add(kernel);
 }
 
-void KernelReport::printHeld() {
-  if (options_.sorting.field != nullptr) {
-    const FieldList fields = fieldsToRead();
-    const auto place = static_cast<std::size_t>(std::ranges::find(fields, options_.sorting.field) - fields.begin());
-    std::ranges::stable_sort(held_, [&](const Record& left, const Record& right) {
-      return comesBefore(left.cells[place], right.cells[place], options_.sorting.direction);
-    });
-  }
-  for (Record& kernel : std::exchange(held_, {})) print(std::move(kernel));
+void KernelReport::sortOrPrint(Record kernel) {
+  if (options_.sorting.field == nullptr) return print(std::move(kernel));
+  Value key = kernel.at(*options_.sorting.field).value;
+  sorted_.add(std::move(key), std::move(kernel));
 }
 
 void KernelReport::printLoneKernel(const Record& kernel, const Ending& ending) {
@@ -182,12 +179,12 @@ void KernelReport::finish() {
   Ending ending = hasBudget() ? passOrFail(session_.status(), summary) : Ending{};
   skipped_.appendTo(ending);
 
-  if (mayDrawPage() && judged == 1) {
-    printLoneKernel(held_.front(), ending);
+  if (first_) {
+    printLoneKernel(*first_, ending);
     provisional_ = uncompiled_ = 0;  // The page says so itself.
   } else {
     begin();
-    printHeld();
+    for (Record& kernel : sorted_.take()) print(std::move(kernel));
     session_.finish(ending);
   }
   tellNotes();

@@ -52,7 +52,7 @@ class KernelReport {
   void countForNotes(const Record& kernel);
   void begin();
   void print(Record kernel);
-  void printHeld();
+  void sortOrPrint(Record kernel);
   void printLoneKernel(const Record& kernel, const Ending& ending);
   void reportNothingFound();
   void tellNotes() const;
@@ -63,7 +63,8 @@ class KernelReport {
   const View view_;
   bool hasBegun_ = false;
   std::size_t printed_ = 0;
-  std::vector<Record> held_;  ///< All of them if sorting; otherwise the first, until a second shows it is not alone.
+  std::optional<Record> first_;  ///< Held until a second shows that it is not alone.
+  SortedRows sorted_{options_.sorting};
   SkippedInput skipped_;
   std::size_t skippedModules_ = 0;
   std::size_t unfiltered_ = 0;

@@ -14,4 +14,23 @@ Sorting sortingOf(const Arguments& arguments, const FieldFinder& findField) {
   return {&findField(name), isDescending ? Direction::descending : Direction::ascending, limit};
 }
 
+void SortedRows::add(Value key, Record row) {
+  entries_.push_back({{sorting_.field, std::move(key)}, std::move(row)});
+  if (sorting_.limit && entries_.size() >= 2 * *sorting_.limit) sortAndCut();
+}
+
+std::vector<Record> SortedRows::take() {
+  sortAndCut();
+  std::vector<Record> rows;
+  for (Entry& entry : std::exchange(entries_, {})) rows.push_back(std::move(entry.row));
+  return rows;
+}
+
+void SortedRows::sortAndCut() {
+  std::ranges::stable_sort(entries_, [&](const Entry& left, const Entry& right) {
+    return comesBefore(left.key, right.key, sorting_.direction);
+  });
+  entries_.resize(std::min(entries_.size(), sorting_.limit.value_or(SIZE_MAX)));
+}
+
 }  // namespace cuquery

@@ -23,4 +23,27 @@ struct Sorting {
 
 Sorting sortingOf(const Arguments& arguments, const FieldFinder& findField);
 
+/// Holds rows until all have come. With a limit it drops those that can no longer be among the first.
+class SortedRows {
+ public:
+  explicit SortedRows(const Sorting& sorting) : sorting_(sorting) {}
+
+  /// `key` is the row's value of the field that is sorted by. Rows with equal keys keep their order.
+  void add(Value key, Record row);
+
+  /// In order, and no more than the limit.
+  std::vector<Record> take();
+
+ private:
+  struct Entry {
+    Cell key;
+    Record row;
+  };
+
+  void sortAndCut();
+
+  const Sorting sorting_;
+  std::vector<Entry> entries_;
+};
+
 }  // namespace cuquery

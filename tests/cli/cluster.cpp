@@ -71,6 +71,11 @@ TEST_CASE("files that are read on several cores come in order, up to the first b
   box.output(R"sh(mkdir hosts; cuquery snapshot >a.json
     jq -c 'range(100; 300) as $n | .host.hostname = "\($n)"' a.json | split -l 2 - hosts/)sh");
   CHECK(box.output("cuquery list --from hosts -o hostname --csv --no-header") == box.output("seq 100 299"));
+  for (const char* order : {"--sort hostname", "--sort name", ""}) {
+    CHECK(box.output(std::string("cuquery list --from hosts -o hostname --no-header --limit 3 ") + order) ==
+          "100\n101\n102\n");
+  }
+  CHECK(box.output("cuquery list --from hosts -o hostname --no-header --limit 2 --sort -hostname") == "299\n298\n");
   const Run run = box.run("echo oops | tee hosts/ca >hosts/cb; cuquery check --from hosts ecc");
   CHECK(run.status == 2);
   CHECK(run.err == Has{"hosts/ca"});
