@@ -76,24 +76,24 @@ class PrometheusFormatter : public Formatter {
     addRecord(ending.totals, "", "", {});
     if (ending.error) addFailure("", "command", *ending.error);
     addSample("failures", "How many things failed as this was read.", "", failures_);
-    for (const auto& [name, metric] : metrics_) {
-      out_ += fmt::format("# HELP cuquery_{0} {1}\n# TYPE cuquery_{0} gauge\n{2}", name, metric.help, metric.samples);
-    }
+    // Each metric is freed as it is written, so that a cluster's samples are never held twice.
+    out_.reserve(out_.size() + size_);
+    while (!metrics_.empty()) out_ += metrics_.extract(metrics_.begin()).mapped();
   }
 
  private:
-  using Keys =
-      std::map<std::string_view, std::string_view>;  ///< The fields that become labels, with those labels' names.
+  /// The fields that become labels, with those labels' names.
+  using Keys = std::map<std::string_view, std::string_view>;
 
-  struct Metric {
-    std::string_view help;
-    std::string samples;
-  };
-
-  void addSample(const std::string& name, std::string_view help, std::string labels, double value) {
-    if (!labels.empty()) labels = '{' + labels.replace(labels.size() - 1, 1, "}");
-    metrics_.try_emplace(name, Metric{help, ""}).first->second.samples +=
-        fmt::format("cuquery_{}{} {}\n", name, labels, value);
+  void addSample(const std::string& name, std::string_view help, std::string_view labels, double value) {
+    std::string& lines = metrics_[name];
+    const std::size_t before = lines.size();
+    if (lines.empty()) lines = fmt::format("# HELP cuquery_{0} {1}\n# TYPE cuquery_{0} gauge\n", name, help);
+    lines.append("cuquery_").append(name);
+    if (labels.ends_with(',')) labels.remove_suffix(1);
+    if (!labels.empty()) lines.append("{").append(labels).append("}");
+    lines += fmt::format(" {}\n", value);
+    size_ += lines.size() - before;
   }
 
   void addFailure(const std::string& labels, std::string_view source, const Error& error) {
@@ -104,9 +104,8 @@ class PrometheusFormatter : public Formatter {
 
   void addRecord(const Record& record, const std::string& prefix, const std::string& labels, const Keys& keys) {
     for (const Cell& cell : record.cells) {
-      // The second is the same as another field, in a unit that is not a base unit.
-      const bool isLeftOut = keys.contains(cell.field->name) || cell.field->name == "memBandwidthGBs";
-      if (cell.available() && !isLeftOut) addCell(cell, prefix, labels);
+      if (cell.field->name == "memBandwidthGBs") continue;  // It repeats another field, and not in a base unit.
+      if (cell.available() && !keys.contains(cell.field->name)) addCell(cell, prefix, labels);
     }
     if (record.error) addFailure(labels, "driver", *record.error);
     for (const Fault& fault : record.faults) addFailure(labels, fault.source, fault.error);
@@ -137,7 +136,8 @@ class PrometheusFormatter : public Formatter {
     }
   }
 
-  std::map<std::string, Metric> metrics_;
+  std::map<std::string, std::string> metrics_;  ///< The lines of each, by its name.
+  std::size_t size_ = 0;                        ///< Of all those lines.
   std::set<std::string> labelsSeen_;
   std::size_t rowCount_ = 0;
   int failures_ = 0;
