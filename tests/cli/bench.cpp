@@ -128,14 +128,16 @@ TEST_CASE("a flipped bit fails its GPU, and no other") {
   }
 }
 
-TEST_CASE("no error of a call that bench makes lets it pass") {
+TEST_CASE("no error or crash of a call that bench makes lets it pass") {
   Sandbox box;
   const Lines usual = box.callsOf("cuquery list --json");
   const Lines cleaningUp{"cuCtxDestroy_v2", "cuCtxPopCurrent_v2", "cuEventDestroy_v2",
                          "cuMemFree_v2",    "cuMemFreeHost",      "cuModuleUnload"};
   for (const std::string& call : box.callsOf("cuquery bench")) {
     if (!call.starts_with("cu") || std::ranges::count(usual, call) + std::ranges::count(cleaningUp, call) > 0) continue;
-    CHECK_MESSAGE(box.status("FAKE_FAULTS=" + call + "=999 cuquery bench") == 4, call);
+    for (const std::string& fault : {call + "=999", call + "=crash"}) {
+      CHECK_MESSAGE(box.status("FAKE_FAULTS=" + fault + " cuquery bench") == 4, fault);
+    }
   }
   for (const char* call : {"cuEventElapsedTime", "cuMemGetInfo_v2", "cuOccupancyMaxActiveBlocksPerMultiprocessor"}) {
     CHECK_MESSAGE(box.status(fmt::format("FAKE_FAULTS={}=nonsense cuquery bench", call)) == 4, call);
