@@ -49,6 +49,7 @@ FieldList KernelReport::digestColumns() const {
                     &column::blockSize, &column::occupancy, &column::limitedBy};
   if (options_.isTriton) {
     columns.insert(std::ranges::find(columns, &column::localSizeBytes), &column::dynamicSharedBytes);
+    columns.insert(columns.begin(), &column::module);  // Its warps and stages tell a kernel's variants apart.
   }
   if (options_.severalFiles) columns.insert(columns.begin(), &column::file);
   // What is required or sorted by is worth seeing, unless it is as wide as a name.
@@ -115,7 +116,9 @@ void KernelReport::countForNotes(const Record& kernel) {
 }
 
 void KernelReport::begin() {
-  if (!std::exchange(hasBegun_, true)) session_.begin({.rowsName = "kernels", .columns = view_.columns});
+  if (std::exchange(hasBegun_, true)) return;
+  const FieldList spareColumns = options_.isTriton ? FieldList{&column::module} : FieldList{};
+  session_.begin({.rowsName = "kernels", .columns = view_.columns, .spareColumns = spareColumns});
 }
 
 void KernelReport::print(Record kernel) {

@@ -161,6 +161,7 @@ TEST_CASE("Triton's cache gives each kernel's launch, and CuPy's is read") {
   CHECK(kernels[1]["blocksPerMultiProcessor"] == recorded["32,12000"]);
   CHECK(kernels[0]["module"] == "8 warps, 3 stages");
   CHECK(box.output("cuquery kernel triton") == Has{"BBBBBB/scale.cubin"});
+  CHECK(box.output("COLUMNS=130 cuquery kernel triton") == Has{"BBBBBB/scale.cubin  1 warp, 3 stages"});
 
   std::string cubin = kernelFixture("load/sm_90a.cubin");
   cubin.pop_back();
