@@ -16,7 +16,7 @@ namespace cuquery {
 namespace {
 
 constexpr int barWidth = 16;
-constexpr std::size_t chartWidth = 40, pageWidth = 80;
+constexpr std::size_t chartWidth = 36, pageWidth = 80;
 
 std::string paragraph(const std::string& text) { return "  " + wrapped(printable(text), 2, pageWidth) + '\n'; }
 

@@ -83,11 +83,12 @@ inline Error usageError(const std::string& message, std::string hint = {}) {
 /// Options that several commands share.
 namespace option {
 
-inline constexpr Option device{.name = "--device",
-                               .shortName = "-d",
-                               .value = "DEVICE",
-                               .help = "GPUs by ordinal, UUID, UUID prefix or PCI address; a comma list, or all",
-                               .repeats = true};
+inline constexpr Option device{
+    .name = "--device",
+    .shortName = "-d",
+    .value = "DEVICE",
+    .help = "Choose GPUs by ordinal, UUID, start of a UUID or PCI address, in a comma list, or choose all",
+    .repeats = true};
 inline constexpr Option fields{.name = "--fields",
                                .shortName = "-o",
                                .value = "A,B",
@@ -97,7 +98,7 @@ inline constexpr Option fields{.name = "--fields",
 inline constexpr Option noHeader{.name = "--no-header", .help = "Leave out the header of a table or CSV"};
 inline constexpr Option format{.name = "--format",
                                .value = "FORMAT",
-                               .help = "text, json, csv, env or prometheus",
+                               .help = "Print as text, json, csv, env or prometheus",
                                .completes = Completes::formats};
 inline constexpr Option json{.name = "--json", .help = "The same as --format json"};
 inline constexpr Option csv{.name = "--csv", .help = "The same as --format csv"};
@@ -108,10 +109,12 @@ inline constexpr Option from{
     .completes = Completes::files,
     .repeats = true};
 inline constexpr Option timeout{
-    .name = "--timeout", .value = "SECONDS", .help = "How long to wait for the driver (default 60)"};
+    .name = "--timeout", .value = "SECONDS", .help = "Wait this long for the driver (60 by default)"};
 inline constexpr Option live{.name = "--live", .help = "Always ask CUDA, even where a quicker source would do"};
-inline constexpr Option color{
-    .name = "--color", .value = "WHEN", .help = "auto, always or never", .completes = Completes::colors};
+inline constexpr Option color{.name = "--color",
+                              .value = "WHEN",
+                              .help = "Use colour always, never, or on a terminal only (auto, the default)",
+                              .completes = Completes::colors};
 inline constexpr Option help{.name = "--help", .shortName = "-h", .help = "Show this help"};
 inline constexpr Option version{.name = "--version", .help = "Show cuquery's version"};
 inline constexpr Option context{.name = "--context",

@@ -6,7 +6,7 @@
 
 namespace cuquery {
 
-inline constexpr std::string_view tagline = "ask CUDA GPUs what they are and what they can run";
+inline constexpr std::string_view tagline = "ask CUDA GPUs what they are, whether they work, and what they can run";
 
 std::string overviewHelp(std::size_t width);
 std::string commandHelp(const Command& command, std::size_t width);

@@ -9,7 +9,7 @@ namespace cuquery {
 namespace option {
 inline constexpr Option sort{.name = "--sort",
                              .value = "FIELD",
-                             .help = "Order by this field; ascending, unless a - stands before it",
+                             .help = "Sort by this field in ascending order, or by -FIELD in descending order",
                              .completes = Completes::fields};
 inline constexpr Option reverse{.name = "--reverse", .help = "Sort in descending order"};
 inline constexpr Option limit{.name = "--limit", .value = "N", .help = "Keep only the first N rows"};

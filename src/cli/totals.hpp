@@ -6,11 +6,11 @@
 namespace cuquery::total {
 
 inline constexpr Field passed{
-    .name = "passed", .help = "check, compat and kernel --require: the answer is yes.", .type = Type::flag};
+    .name = "passed", .help = "Whether check, bench, compat or kernel --require passed.", .type = Type::flag};
 inline constexpr Field spelling{
-    .name = "spelling", .help = "cc --as: the line that text would print.", .type = Type::text};
+    .name = "spelling", .help = "The line that cc --as prints as text.", .type = Type::text};
 inline constexpr Field reference{
-    .name = "reference", .help = "diff: the hosts that the others are compared with.", .type = Type::texts};
+    .name = "reference", .help = "The hosts that diff compares the others with.", .type = Type::texts};
 
 inline constexpr const Field* all[] = {&passed, &spelling, &reference};
 

@@ -14,9 +14,10 @@
 namespace cuquery {
 namespace {
 
-constexpr Option duration{.name = "--duration",
-                          .value = "SECONDS",
-                          .help = "Then hold a load on each GPU, and chart its rate, clock and temperature"};
+constexpr Option duration{
+    .name = "--duration",
+    .value = "SECONDS",
+    .help = "After the tests, hold a load on each GPU for this long, and chart its rate, clock and temperature"};
 constexpr Option allMemory{.name = "--all-memory", .help = "Also write and verify all free memory"};
 
 BenchOptions optionsOf(Session& session) {

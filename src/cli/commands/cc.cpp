@@ -15,24 +15,27 @@
 namespace cuquery {
 namespace {
 
-constexpr Option named{.value = "[CAPABILITY...]",
-                       .help = "Such as 8.6, 86, sm_90a, compute_120, hopper or h100; the GPUs' own by default",
-                       .completes = Completes::capabilities};
-constexpr Option list{.name = "--list", .help = "Take every known capability"};
+constexpr Option named{
+    .value = "[CAPABILITY...]",
+    .help =
+        "Capabilities such as 8.6, 86, sm_90a, compute_120, hopper or h100; by default those of this machine's GPUs",
+    .completes = Completes::capabilities};
+constexpr Option list{.name = "--list", .help = "Use every capability that cuquery knows"};
 constexpr Option as{.name = "--as",
                     .value = "SHAPE",
-                    .help = "Spell them for cmake, torch, nvcc or xla, or as one value: sm, int, kokkos",
+                    .help = "Print the build targets for cmake, torch, nvcc or xla, or one target as sm, int or kokkos",
                     .completes = Completes::shapes};
 constexpr Option ptx{.name = "--ptx", .help = "Add PTX, so that every newer GPU can run the build"};
 constexpr Option specific{.name = "--specific", .help = "Use architecture-specific targets (sm_90a) where they exist"};
 constexpr Option family{.name = "--family", .help = "Use family targets (sm_100f) where they exist"};
-constexpr Option lowest{.name = "--lowest", .help = "Keep only the lowest"};
-constexpr Option highest{.name = "--highest", .help = "Keep only the highest"};
-constexpr Option toolkit{
-    .name = "--toolkit", .value = "VERSION", .help = "Use only targets of this CUDA toolkit, with PTX for a newer GPU"};
+constexpr Option lowest{.name = "--lowest", .help = "Keep only the lowest capability"};
+constexpr Option highest{.name = "--highest", .help = "Keep only the highest capability"};
+constexpr Option toolkit{.name = "--toolkit",
+                         .value = "VERSION",
+                         .help = "Use only targets that this CUDA toolkit has; a newer GPU then gets PTX"};
 constexpr Option fallback{.name = "--fallback",
                           .value = "CAPABILITY",
-                          .help = "Use this where there is no driver or no GPU, as in an image build",
+                          .help = "Use this capability where there is no driver or no GPU, as in an image build",
                           .completes = Completes::capabilities};
 
 /// The GPUs to build for, and those of them whose spelling asked for PTX.

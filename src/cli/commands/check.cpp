@@ -15,19 +15,21 @@
 namespace cuquery {
 namespace {
 
-constexpr Option texts{.value = "CONDITION...",
-                       .help = "FIELD, !FIELD, or a field, one of == != < <= > >= ~ !~, and a value",
-                       .completes = Completes::fields};
+constexpr Option texts{
+    .value = "CONDITION...",
+    .help = "A flag such as ECCEnabled or !integrated, or a comparison such as cc>=8.0, with == != < <= > >= ~ or !~",
+    .completes = Completes::fields};
 constexpr Option file{.name = "--file",
                       .shortName = "-f",
                       .value = "FILE",
-                      .help = "Read conditions, one on each line, with # comments",
+                      .help = "Read conditions from a file, one on each line; # starts a comment",
                       .completes = Completes::files,
                       .repeats = true};
-constexpr Option any{.name = "--any", .help = "Pass if one GPU meets them all"};
-constexpr Option atLeast{.name = "--at-least", .value = "N", .help = "Pass if N GPUs meet them all"};
+constexpr Option any{.name = "--any", .help = "Pass if one GPU meets every condition"};
+constexpr Option atLeast{.name = "--at-least", .value = "N", .help = "Pass if N GPUs meet every condition"};
 constexpr Option launch{.name = "--launch", .help = "Also run a test kernel on each GPU and check its result"};
-constexpr Option quiet{.name = "--quiet", .shortName = "-q", .help = "Print nothing; the exit status tells"};
+constexpr Option quiet{
+    .name = "--quiet", .shortName = "-q", .help = "Print nothing, and answer only with the exit status"};
 
 Conditions gatherConditions(const Arguments& arguments) {
   constexpr std::size_t largestFile = 1 << 20;
@@ -106,6 +108,7 @@ constexpr const Option* options[] = {&file, &any, &atLeast, &launch, &quiet};
 constexpr Example examples[] = {
     {"cuquery check 'cc>=8.0' 'memory>=40GiB' ECCEnabled '!integrated'", "Every GPU must meet all four"},
     {"cuquery check --any 'name~h100' 'arch>=hopper'", "One GPU is enough"},
+    {"cuquery check healthy delivers", "Every GPU must be healthy and reach its speed"},
     {"cuquery check --launch 'count>=1'", "Prove that each GPU computes"},
 };
 

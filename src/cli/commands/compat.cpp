@@ -17,7 +17,8 @@ constexpr Option files{.value = "FILE...",
                        .completes = Completes::files};
 constexpr Option cuda{
     .name = "--cuda", .value = "VERSION", .help = "Answer for a driver that supports this CUDA version"};
-constexpr Option allowPartial{.name = "--allow-partial", .help = "Accept files that keep some modules for other GPUs"};
+constexpr Option allowPartial{.name = "--allow-partial",
+                              .help = "Also pass a file in which only some modules have code for the GPU"};
 constexpr Option exclude{.name = "--exclude",
                          .value = "NAME",
                          .help = "Leave out this package, or the files and directories that match this pattern",
@@ -103,8 +104,8 @@ constexpr Command compatCommand{
     .name = "compat",
     .summary = "Say whether a binary or an environment runs on a GPU",
     .description =
-        "The verdicts native and jit exit 0; partial, uncertain and no exit 1. A named file without device code exits "
-        "2.",
+        "It exits 0 if every verdict is native or jit, and 1 if one is partial, uncertain or no. It exits 2 if a file "
+        "that you name holds no device code.",
     .operands = &files,
     .options = options,
     .fields = compatFields,

@@ -28,15 +28,17 @@ constexpr Option files{.value = "FILE...",
                        .help = "Cubins, fatbins, PTX, objects, libraries, executables, wheels, or directories of them",
                        .completes = Completes::files};
 constexpr Option list{.name = "--list", .help = "List the fields"};
-constexpr Option all{.name = "--all",
-                     .shortName = "-a",
-                     .help = "Keep PTX that has machine code beside it, which the table and --require leave out"};
+constexpr Option all{
+    .name = "--all",
+    .shortName = "-a",
+    .help = "Also list PTX that repeats the machine code beside it; the table and --require otherwise skip it"};
 constexpr Option load{.name = "--load",
                       .help = "Load the code on a GPU and ask the driver, which gives figures for PTX too"};
 constexpr Option blockSize{
     .name = "--block-size", .value = "N", .help = "Work out occupancy for this block size instead of the best"};
-constexpr Option dynamicShared{
-    .name = "--dynamic-shared", .value = "BYTES", .help = "Dynamic shared memory of each block, such as 8192 or 8KiB"};
+constexpr Option dynamicShared{.name = "--dynamic-shared",
+                               .value = "BYTES",
+                               .help = "Assume this much dynamic shared memory in each block, such as 8192 or 8KiB"};
 constexpr Option optIn{.name = "--opt-in",
                        .help = "Assume that the program opts in to more than 48 KiB of shared memory"};
 constexpr Option require{.name = "--require",
@@ -148,7 +150,7 @@ constexpr Command kernelCommand{
     .name = "kernel",
     .summary = "Show compiled kernels' registers, memory and occupancy",
     .description =
-        "It needs no driver. --cc, -d or --from keeps only the code that such a GPU would pick. "
+        "It needs no driver. If you name a GPU with --cc, -d or --from, it shows only the code that would run there. "
         "A single kernel also gets a chart of occupancy against block size. It exits 1 if no kernel is left.",
     .operands = &files,
     .options = options,

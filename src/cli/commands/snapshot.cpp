@@ -34,7 +34,7 @@ constexpr Example examples[] = {
 constexpr Command snapshotCommand{
     .name = "snapshot",
     .summary = "Save this machine as JSON, for --from and diff",
-    .description = "If the driver fails, the snapshot says so and the exit status tells.",
+    .description = "If the driver fails, the snapshot records the failure, and the command exits with its status.",
     .options = options,
     .printsRows = false,
     .defaultFormat = "json",
