@@ -9,12 +9,6 @@ const std::string twoGpus = "8.6-rtx-3090-x2";
 const std::string events = "nvmlDeviceGetCurrentClocksEventReasons";
 const std::string smClock = "nvmlDeviceGetClockInfo 1";
 
-Json h100With(const Json& changes) {
-  Json machine = recording("h100");
-  machine["devices"][0].update(changes);
-  return machine;
-}
-
 /// A GPU that is held at half its clock by a power limit that nobody has changed.
 Json cappedAt(int milliwatts, double speed) {
   return {{"speed", {{"clock", speed}}},

@@ -9,7 +9,7 @@ Json firstDevice(const Json& machine) {
   return box.json("cuquery show --json")["devices"][0];
 }
 
-Json h100With(const Json& attributes, const std::string& name = "NVIDIA H100") {
+Json withAttributes(const Json& attributes, const std::string& name = "NVIDIA H100") {
   Json machine = recording("h100");
   machine["devices"][0]["attributes"].merge_patch(attributes);
   machine["devices"][0]["name"] = name;
@@ -33,7 +33,7 @@ TEST_CASE("derived figures equal NVIDIA's data sheets") {
 }
 
 TEST_CASE("a GPU that the table does not know shows all that the driver says, and guesses nothing") {
-  const Json device = firstDevice(h100With({{"75", 14}}));
+  const Json device = firstDevice(withAttributes({{"75", 14}}));
   CHECK(device["computeCapability"] == "14.0");
   CHECK(device["multiProcessorCount"] == 132);
   for (const char* name :
@@ -44,10 +44,10 @@ TEST_CASE("a GPU that the table does not know shows all that the driver says, an
 }
 
 TEST_CASE("what varies by product is not taken from the capability") {
-  CHECK(firstDevice(h100With({{"75", 7}, {"76", 5}}, "NVIDIA GeForce GTX 1660"))["tensorCores"] == 0);
-  CHECK(firstDevice(h100With({{"75", 7}, {"76", 5}}, "NVIDIA T400"))["tensorCores"].is_null());
-  CHECK(firstDevice(h100With({{"75", 7}, {"76", 5}, {"16", 40}}, "Tesla T4"))["tensorCores"] == 320);
-  const Json reduced = firstDevice(h100With({{"87", 64}}));
+  CHECK(firstDevice(withAttributes({{"75", 7}, {"76", 5}}, "NVIDIA GeForce GTX 1660"))["tensorCores"] == 0);
+  CHECK(firstDevice(withAttributes({{"75", 7}, {"76", 5}}, "NVIDIA T400"))["tensorCores"].is_null());
+  CHECK(firstDevice(withAttributes({{"75", 7}, {"76", 5}, {"16", 40}}, "Tesla T4"))["tensorCores"] == 320);
+  const Json reduced = firstDevice(withAttributes({{"87", 64}}));
   CHECK(reduced["peakFp64Flops"] == reduced["peakFp32Flops"].get<std::int64_t>() / 64);
 }
 
@@ -58,7 +58,7 @@ TEST_CASE("an integrated GPU has no bandwidth") {
 }
 
 TEST_CASE("an attribute that the driver rejects is null alone") {
-  const Json device = firstDevice(h100With({{"13", nullptr}}));
+  const Json device = firstDevice(withAttributes({{"13", nullptr}}));
   CHECK(device.at("clockRate").is_null());
   CHECK(device.at("peakFp32Flops").is_null());
   CHECK(device["cudaCores"] == 16896);

@@ -61,6 +61,12 @@ Lines recordingNames() {
   return names;
 }
 
+Json h100With(const Json& changes) {
+  Json machine = recording("h100");
+  machine["devices"][0].update(changes);
+  return machine;
+}
+
 Json mixedMachine() {
   Json machine = recording("h100");
   machine["devices"].push_back(recording("8.0-a100-80gb-pcie-mig-1g10gb")["devices"][0]);

@@ -22,6 +22,9 @@ Lines columnsOf(const std::string& line, char separator = '\t');
 Json recording(const std::string& name);
 Lines recordingNames();
 
+/// The H100, with these members of its device added or replaced.
+Json h100With(const Json& changes);
+
 /// An H100 and a MIG instance, which between them reach every call.
 Json mixedMachine();
 
