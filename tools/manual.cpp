@@ -11,12 +11,12 @@ namespace {
 
 constexpr std::string_view statusMeanings[] = {
     "Success.",
-    "The answer is no: a condition is unmet, code will not run, or machines differ.",
+    "The answer is no: a condition is unmet, a GPU is too slow, code will not run, or machines differ.",
     "Bad usage, a bad input file, output that cannot be written, or a device that matches no GPU or several.",
     "There is no driver library, or no GPU is visible.",
-    "The driver failed or crashed, for all GPUs or some.",
+    "The driver failed or crashed, or a GPU is lost or computed a wrong result.",
     "The driver did not answer in time.",
-    "A value asked for by name is unavailable.",
+    "A value that you named is unavailable, or a GPU was not measured because it is in use.",
 };
 
 std::string roff(std::string_view text) {
@@ -57,7 +57,8 @@ std::string describeOwn(const Command& command, std::string (*describeOne)(const
 }
 
 constexpr std::string_view aboutCommonOptions =
-    "Options may stand before or after the command. Snapshot and devicequery take no -o or --no-header.";
+    "Options may stand before or after the command. The commands snapshot and devicequery do not take -o or "
+    "--no-header.";
 
 }  // namespace
 
@@ -66,8 +67,9 @@ std::string manPage() {
                                  generatedNotice, CUQUERY_VERSION, tagline);
   page += ".SH SYNOPSIS\n.B cuquery\n.RI [ COMMAND ]\n.RI [ OPTIONS ]\n.SH DESCRIPTION\n";
   page += paragraph(
-      "cuquery reports on NVIDIA GPUs, the driver and compiled CUDA code, as text, JSON, CSV or shell assignments. "
-      "It only reads: it changes no GPU setting, runs no other program and opens no connection. "
+      "cuquery reports on NVIDIA GPUs, the driver and compiled CUDA code, as text, JSON, CSV, shell assignments or "
+      "Prometheus metrics. "
+      "It changes no GPU setting, runs no other program and opens no connection. "
       "Results go to standard output and all else to standard error.");
   page += ".SH OPTIONS\n" + paragraph(aboutCommonOptions) + describe(option::forRows, manOption) +
           describe(option::common, manOption) + ".SH COMMANDS\n";

@@ -1,5 +1,7 @@
 #include "cli/sorting.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace cuquery {

@@ -1012,7 +1012,6 @@ CUQUERY_NAME_ROW(table, pcieGeneration);
 CUQUERY_NAME_ROW(table, maxPcieGeneration);
 CUQUERY_NAME_ROW(table, pcieWidth);
 CUQUERY_NAME_ROW(table, maxPcieWidth);
-CUQUERY_NAME_ROW(table, processCount);
 CUQUERY_NAME_ROW(table, processes);
 CUQUERY_NAME_ROW(table, health);
 CUQUERY_NAME_ROW(table, healthy);

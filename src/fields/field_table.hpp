@@ -60,14 +60,14 @@ extern const Field &hostname, &deviceCount, &driverVersion, &cudaDriverVersion, 
     &maxTexture2DLayeredWidth, &maxTexture2DLayeredHeight, &maxTexture2DLayeredLayers, &maxTexture3D, &surfaceAlignment,
     &launches, &cpuAffinity, &usedMem, &gpuUtilization, &temperature, &powerDraw, &powerLimit, &defaultPowerLimit,
     &currentSmClock, &currentMemoryClock, &clockEvents, &performanceState, &pcieGeneration, &maxPcieGeneration,
-    &pcieWidth, &maxPcieWidth, &processCount, &processes, &health, &healthy, &healthIssues, &healthUnchecked,
-    &recoveryAction, &uncorrectedEccErrors, &lifetimeUncorrectedEccErrors, &remappedRowsUncorrectable, &remapPending,
-    &remapFailed, &retiredPages, &retirementPending, &repairPending, &unrepairableMemory, &sramThresholdExceeded,
-    &fabricState, &inforomValid, &pendingMigMode, &pendingEccEnabled, &virtualizationMode, &peakFp64Flops, &delivers,
-    &deliveryIssues, &measuredMemoryBandwidth, &measuredHostToDevice, &measuredDeviceToHost, &measuredFp32Flops,
-    &measuredFp64Flops, &measuredTensorFlops, &tensorInstruction, &loadedPcieGeneration, &loadedPcieWidth,
-    &loadedPcieBandwidth, &loadedSmClock, &loadedClockEvents, &verifiedMemory, &heldFlops, &heldSmClocks,
-    &heldTemperatures, &heldPowerDraws, &processIds, &tensorCores, &pageableMemoryAccessUsesHostPageTables;
+    &pcieWidth, &maxPcieWidth, &processes, &health, &healthy, &healthIssues, &healthUnchecked, &recoveryAction,
+    &uncorrectedEccErrors, &lifetimeUncorrectedEccErrors, &remappedRowsUncorrectable, &remapPending, &remapFailed,
+    &retiredPages, &retirementPending, &repairPending, &unrepairableMemory, &sramThresholdExceeded, &fabricState,
+    &inforomValid, &pendingMigMode, &pendingEccEnabled, &virtualizationMode, &peakFp64Flops, &delivers, &deliveryIssues,
+    &measuredMemoryBandwidth, &measuredHostToDevice, &measuredDeviceToHost, &measuredFp32Flops, &measuredFp64Flops,
+    &measuredTensorFlops, &tensorInstruction, &loadedPcieGeneration, &loadedPcieWidth, &loadedPcieBandwidth,
+    &loadedSmClock, &loadedClockEvents, &verifiedMemory, &heldFlops, &heldSmClocks, &heldTemperatures, &heldPowerDraws,
+    &processIds, &tensorCores, &pageableMemoryAccessUsesHostPageTables;
 // NOLINTEND(readability-identifier-naming)
 }  // namespace field
 
