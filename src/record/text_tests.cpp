@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "arch/products.hpp"
 #include "base/printable.hpp"
 #include "base/text.hpp"
 #include "cuquery/target.hpp"
@@ -65,6 +66,21 @@ Matcher productMatcher(const Clause& clause) {
   };
 }
 
+bool namesProduct(std::string_view text) try { return capabilityOfProduct(text).has_value(); } catch (const Error&) {
+  return false;  // It is part of several names.
+}
+
+/// `name~a10` is not meant to hold for an A100.
+Matcher modelMatcher(const Clause& clause) {
+  return [wanted = normalized(clause.operand)](const std::string& actual) -> std::optional<bool> {
+    const std::string name = normalized(actual);
+    const std::size_t start = name.find(wanted);
+    if (start == std::string::npos) return false;
+    const bool numberGoesOn = isDigit(wanted.back()) && isDigit(name[start + wanted.size()]);
+    return numberGoesOn ? std::nullopt : std::optional(true);
+  };
+}
+
 template <class Identifier>
 Matcher identifierMatcher(const Clause& clause, const char* example) {
   const std::optional<Identifier> wanted = Identifier::parse(clause.operand);
@@ -106,6 +122,7 @@ Matcher matcherOf(const Clause& clause) {
     return identifierMatcher<PciAddress>(clause, "Write it like 0000:3b:00.0 or 3b:00.0.");
   }
   if (syntax == Syntax::product && !clause.isSearch()) return productMatcher(clause);
+  if (syntax == Syntax::product && namesProduct(clause.operand)) return modelMatcher(clause);
   if (syntax == Syntax::target && !clause.isSearch()) requireTarget(clause);
   return plainMatcher(clause);
 }

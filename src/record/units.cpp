@@ -62,10 +62,16 @@ constexpr Suffix suffixes[] = {
     {Unit::fraction, "%", 1, 100},
 };
 
-/// Whether a bare number could be meant in more than one unit.
 bool hasSeveralScales(Unit unit) {
   return std::ranges::any_of(suffixes,
                              [&](const Suffix& suffix) { return suffix.unit == unit && suffix.multiplier > 1; });
+}
+
+/// Whether a bare number could be meant in more than one unit.
+bool needsUnit(long double amount, Unit unit, BareNumber bareNumber) {
+  if (unit == Unit::fraction) return amount > 1;
+  if (unit == Unit::percent) return amount > 0 && amount < 1;
+  return amount != 0 && hasSeveralScales(unit) && bareNumber == BareNumber::refused;
 }
 
 /// The largest suffix that the quantity reaches, or else the smallest. Null if the unit has none.
@@ -143,9 +149,7 @@ long double parseQuantity(std::string_view text, Unit unit, BareNumber bareNumbe
   const long double amount = sign * static_cast<long double>(*whole);
 
   if (name.empty()) {
-    const bool ambiguous =
-        hasSeveralScales(unit) ? bareNumber == BareNumber::refused : unit == Unit::fraction && amount > tenths;
-    if (ambiguous && *whole != 0) throw badQuantity("needs a unit", text, unit);
+    if (needsUnit(amount / tenths, unit, bareNumber)) throw badQuantity("needs a unit", text, unit);
     return amount / tenths;
   }
   for (const Suffix& suffix : suffixes) {

@@ -133,6 +133,13 @@ std::partial_ordering compareKnown(const std::optional<T>& left, const std::opti
 CellTest driverVersionTest(const Clause& clause) {
   const std::optional<Version> wanted = Version::parse(clause.operand);
   if (!wanted) throw badCondition(fmt::format("{} is not a version", inQuotes(clause.operand)));
+  // Drivers are numbered in the hundreds, and from 32 on Jetson.
+  constexpr Version oldestCuda{5}, pastAnyCuda{20};
+  if (*wanted >= oldestCuda && *wanted < pastAnyCuda) {
+    throw badCondition(
+        fmt::format("{} is a version of CUDA, and drivers have versions such as 550.54", clause.operand),
+        fmt::format("For the CUDA that the driver supports, write 'cuda{}{}'.", clause.symbol, clause.operand));
+  }
   const auto dots = std::ranges::count(clause.operand, '.');
   return [=](const Cell& cell) {
     std::optional<Version> actual = Version::parse(cell.text());

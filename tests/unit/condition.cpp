@@ -100,6 +100,21 @@ TEST_CASE("what could pass by accident is refused") {
   CHECK(complaint("cuda<124") == Has{"not a CUDA version"});
 }
 
+TEST_CASE("a number that was meant for another field, scale or product does not pass") {
+  CHECK(complaint("driver>=13.1") == Has{"'cuda>=13.1'"});
+  CHECK(holds("driver>=35.4", "36.4.0"));
+  CHECK(complaint("utilization>0.9") == Has{"needs a unit"});
+  CHECK(holds("utilization>0.9%", 1));
+  CHECK(holds("utilization<10", 1));
+  for (const char* text : {"name~a10", "name!~a10"}) CHECK_FALSE_MESSAGE(holds(text, "NVIDIA A100-SXM4-80GB"), text);
+  CHECK_FALSE(holds("name~h20", "NVIDIA H200"));
+  CHECK_FALSE(holds("name~l4", "NVIDIA L40S"));
+  CHECK(holds("name~a10", "NVIDIA A10G"));
+  CHECK(holds("name!~h20", "NVIDIA H100"));
+  CHECK(holds("name~rtx 40", "NVIDIA GeForce RTX 4090"));
+  CHECK(holds("name~rtx", "NVIDIA GeForce RTX 4090"));
+}
+
 TEST_CASE("condition files are read as editors save them") {
   const Conditions conditions = parseConditionFile(
       "\xEF\xBB\xBF# GPUs\r\n\r\n  'cc>=8.0'  # Ampere\r\n\tECCEnabled\rmemory >= 40 GiB", "f", find);
