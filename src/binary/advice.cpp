@@ -81,7 +81,7 @@ std::string buildAdvice(const Platform& platform, const Pick& failed) {
 }
 
 std::string packageAdvice(const Platform& platform, const Pick& failed) {
-  return withToolkits("another build of it, made for " + platform.gpu.text(), platform, failed);
+  return withToolkits("a build that is made for " + platform.gpu.text(), platform, failed);
 }
 
 }  // namespace cuquery

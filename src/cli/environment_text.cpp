@@ -23,13 +23,9 @@ struct Line {
 
   /// A package of which only some files have no code may work for what does not need them.
   [[nodiscard]] Verdict verdict() const {
-    const auto runs = [](const CompatRow* row) { return row->result.passes(); };
-    const auto modulesThatRun = [&] {
-      std::size_t count = 0;
-      for (const CompatRow* row : files) count += runs(row) ? row->result.modules : 0;
-      return count;
-    };
-    const bool mostlyRuns = modulesThatRun() > worst().result.modules;
+    std::size_t modulesThatRun = 0;
+    for (const CompatRow* row : files) modulesThatRun += row->result.passes() ? row->result.modules : 0;
+    const bool mostlyRuns = modulesThatRun > worst().result.modules;
     return worst().result.verdict == Verdict::no && mostlyRuns ? Verdict::partial : worst().result.verdict;
   }
 
@@ -42,6 +38,11 @@ struct Line {
     return fmt::format("{}, because of {}: {}", start, row.relativePath, row.result.reason);
   }
 };
+
+std::string descriptionOf(const AskedGpu& gpu) {
+  const std::string host = gpu.hostname ? " in " + printable(*gpu.hostname) : "";
+  return "compute capability " + gpu.platform.gpu.text() + host;
+}
 
 std::string textForGpu(const std::vector<const CompatRow*>& rows, bool allowPartial, bool allWereRead) {
   std::map<std::string, Line> bySubject;
@@ -63,16 +64,19 @@ std::string textForGpu(const std::vector<const CompatRow*>& rows, bool allowPart
     ++failing;
     fixes.insert(line.worst().result.fix);
   }
-  const AskedGpu& gpu = rows.front()->gpu;
-  const std::string where = gpu.platform.gpu.text() + (gpu.hostname ? " in " + printable(*gpu.hostname) : "");
+  const std::string where = descriptionOf(rows.front()->gpu);
   const std::string total = counted(lines.size(), "package");
-  if (failing == 0 && allWereRead) return text + fmt::format("PASS: all GPU code in {} runs on {}.\n", total, where);
-  if (failing == 0) {
-    return text +
-           fmt::format("FAIL: the GPU code that was read runs on {}, but some files could not be read.\n", where);
+  if (failing > 0) {
+    text += fmt::format("FAIL: {} of {} {} GPU code that will not run on {}.\n", failing, total,
+                        failing == 1 ? "has" : "have", where);
+  } else if (allWereRead) {
+    text += fmt::format("PASS: all GPU code in {} runs on {}.\n", total, where);
+  } else {
+    text += fmt::format("FAIL: the GPU code that was read runs on {}, but some files could not be read.\n", where);
   }
-  text += fmt::format("FAIL: {} of {} cannot fully run on {}.\n", failing, total, where);
   for (const std::string& fix : fixes) text += fmt::format("  {} needs {}.\n", failing == 1 ? "It" : "Each", fix);
+  if (failing == 0 && !rows.front()->gpu.platform.cuda)
+    text += "  The driver was taken to be new enough; --cuda names one.\n";
   return text;
 }
 

@@ -43,10 +43,10 @@ class Walk {
       search(path);
     }
     if (found + failures.size() > before || leftOut_ > leftOutBefore) return;
-    failures.push_back(
-        {path,
-         {Status::badInput, fmt::format("{}: no device code found", path),
-          "A program may still compile its kernels at run time, or keep them in a library that it loads."}});
+    failures.push_back({path,
+                        {Status::badInput, fmt::format("{}: no device code found", path),
+                         "A program may still compile its kernels at run time, or keep them in a library that it "
+                         "loads. For Python, name the directory of the environment."}});
   }
 
  private:

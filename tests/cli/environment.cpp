@@ -67,7 +67,7 @@ TEST_CASE("NVIDIA's libraries are judged by their general modules, and a user's 
   for (const char* name : {"libcusparse.so.12", "app"}) {
     CHECK(verdictOf(box, code, "--cc 7.5 --allow-partial", name) == "no");
   }
-  CHECK(box.run("cuquery compat libcusparse.so.12 --cc 7.5").out == Has{"another build of it"});
+  CHECK(box.run("cuquery compat libcusparse.so.12 --cc 7.5").out == Has{"a build that is made for 7.5"});
   CHECK(verdictOf(box, library(fatbin("sm_80") + fatbin("sm_90")), "--cc 9.0", "libcufft.so.12") == "native");
 }
 
@@ -90,9 +90,12 @@ TEST_CASE("an environment gets a line for each package, worst first") {
   CHECK(box.run("cuquery compat venv --cc t4").out ==
         "torch 2.11.0: no, it has no code for 7.5 (oldest is 8.0)\n"
         "a-plugin 1.0: jit\n"
-        "FAIL: 1 of 2 packages cannot fully run on 7.5.\n"
-        "  It needs another build of it, made for 7.5.\n");
+        "FAIL: 1 of 2 packages has GPU code that will not run on compute capability 7.5.\n"
+        "  It needs a build that is made for 7.5.\n");
   CHECK(box.output("cuquery compat venv/lib/python3.12/site-packages/") == Has{"PASS"});
+  CHECK(box.output("cuquery compat venv --cc h100") == Has{"The driver was taken to be new enough"});
+  CHECK(box.run("cuquery compat venv/lib/python3.12/site-packages/torch --cc t4").out ==
+        Has{"FAIL: lib/libtorch_cuda.so on 7.5: it has no code for 7.5"});
   CHECK(box.json("cuquery compat venv --json")["files"][1]["package"] == "torch");
   for (const char* pattern : {"Torch", "'libtorch*'", "torch/lib"}) {
     CHECK(box.status(std::string("cuquery compat venv --cc t4 --exclude ") + pattern) == 0);

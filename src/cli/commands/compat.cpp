@@ -1,7 +1,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "binary/compatibility.hpp"
+
 #include "cli/commands/commands.hpp"
 #include "cli/compat_rows.hpp"
 #include "cli/environment_text.hpp"
@@ -60,6 +62,15 @@ bool judge(const InputFile& file, const std::vector<AskedGpu>& gpus, std::vector
   });
 }
 
+/// A table has no room for reasons, so this gives that of its first file that fails. Empty if none does.
+std::string firstFailureIn(const std::vector<CompatRow>& rows, bool partialPasses) {
+  const auto row =
+      std::ranges::find_if(rows, [&](const CompatRow& each) { return !each.result.passes(partialPasses); });
+  if (row == rows.end()) return "";
+  return fmt::format("FAIL: {} on {}: {}. It needs {}.", row->relativePath, row->gpu.platform.gpu.text(),
+                     row->result.reason, row->result.fix);
+}
+
 void run(Session& session) {
   const Arguments& arguments = session.arguments;
   const std::vector<std::string>& paths = arguments.values(files);
@@ -87,6 +98,7 @@ void run(Session& session) {
   }
   Ending ending{.totals = {{{&total::passed, session.status() == Status::success}}}};
   if (isEnvironment) ending.verbatim = environmentText(rows, arguments.has(allowPartial), allWereRead);
+  if (isTable && !arguments.has(option::fields)) ending.summary = firstFailureIn(rows, arguments.has(allowPartial));
   skipped.appendTo(ending);
   session.finish(ending);
 }
