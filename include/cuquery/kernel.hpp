@@ -21,7 +21,8 @@ const Field& kernelField(std::string_view name);
 struct Launch {
   std::optional<int> blockSize = {};  ///< The best one if empty.
   int dynamicSharedBytes = 0;
-  bool optIn = false;  ///< The program raises the kernel's limit on dynamic shared memory.
+  bool optIn = false;                 ///< The program raises the kernel's limit on dynamic shared memory.
+  bool replacesStoredShared = false;  ///< Even a `dynamicSharedBytes` of 0 replaces what Triton stored.
 };
 
 struct KernelQuery {

@@ -26,7 +26,7 @@ std::string TritonLaunch::label() const {
 }
 
 Launch TritonLaunch::completing(Launch launch) const {
-  if (launch.dynamicSharedBytes == 0) launch.dynamicSharedBytes = sharedBytes;
+  if (launch.dynamicSharedBytes == 0 && !launch.replacesStoredShared) launch.dynamicSharedBytes = sharedBytes;
   launch.blockSize = launch.blockSize.value_or(32 * warps);
   launch.optIn = true;
   return launch;

@@ -48,8 +48,9 @@ FieldList KernelReport::digestColumns() const {
   FieldList columns{&column::target,    &column::numRegs,   &column::sharedSizeBytes, &column::localSizeBytes,
                     &column::blockSize, &column::occupancy, &column::limitedBy};
   if (options_.isTriton) {
-    columns.insert(std::ranges::find(columns, &column::localSizeBytes), &column::dynamicSharedBytes);
-    columns.insert(columns.begin(), &column::module);  // Its warps and stages tell a kernel's variants apart.
+    // Its module holds the warps and stages that tell a kernel's variants apart, and all its shared memory is dynamic.
+    columns = {&column::module,         &column::target,    &column::numRegs,  &column::dynamicSharedBytes,
+               &column::localSizeBytes, &column::occupancy, &column::limitedBy};
   }
   if (options_.severalFiles) columns.insert(columns.begin(), &column::file);
   // What is required or sorted by is worth seeing, unless it is as wide as a name.
@@ -85,6 +86,7 @@ void KernelReport::add(Record kernel) {
   const KernelBudget::Outcome outcome = budget_.judge(kernel);
   if (outcome == unknown) ++unfiltered_;
   if (outcome == leftOut || outcome == unknown) return;
+  if (outcome == meets && hasBudget() && kernel.get<double>(column::occupancy) == 0.0) ++unlaunchable_;
   if (outcome == meets && hasBudget() && view_.listsOnlyBroken) return;
   if (outcome == breaks && !view_.listsOnlyBroken && budget_.broken() <= mostNamed) {
     session_.warn(
@@ -116,9 +118,7 @@ void KernelReport::countForNotes(const Record& kernel) {
 }
 
 void KernelReport::begin() {
-  if (std::exchange(hasBegun_, true)) return;
-  const FieldList spareColumns = options_.isTriton ? FieldList{&column::module} : FieldList{};
-  session_.begin({.rowsName = "kernels", .columns = view_.columns, .spareColumns = spareColumns});
+  if (!std::exchange(hasBegun_, true)) session_.begin({.rowsName = "kernels", .columns = view_.columns});
 }
 
 void KernelReport::print(Record kernel) {
@@ -160,6 +160,10 @@ void KernelReport::reportNothingFound() {
 void KernelReport::tellNotes() const {
   if (unfiltered_ > 0) {
     session_.warn(fmt::format("left out {} without a value for --where", counted(unfiltered_, "row")));
+  }
+  if (unlaunchable_ > 0) {
+    session_.warn(fmt::format("{} cannot be launched, since no block fits", counted(unlaunchable_, "kernel")),
+                  "Add --require 'occupancy>0' to fail on that.");
   }
   if (provisional_ > 0) {
     session_.warn(

@@ -68,6 +68,7 @@ class KernelReport {
   SkippedInput skipped_;
   std::size_t skippedModules_ = 0;
   std::size_t unfiltered_ = 0;
+  std::size_t unlaunchable_ = 0;  ///< Of those that meet the budget.
   std::size_t provisional_ = 0;
   std::size_t uncompiled_ = 0;
 };

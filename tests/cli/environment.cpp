@@ -163,8 +163,11 @@ TEST_CASE("Triton's cache gives each kernel's launch, and CuPy's is read") {
   CHECK(kernels[0]["blocksPerMultiProcessor"] == recorded["256,36000"]);
   CHECK(kernels[1]["blocksPerMultiProcessor"] == recorded["32,12000"]);
   CHECK(kernels[0]["module"] == "8 warps, 3 stages");
-  CHECK(box.output("cuquery kernel triton") == Has{"BBBBBB/scale.cubin"});
-  CHECK(box.output("COLUMNS=130 cuquery kernel triton") == Has{"BBBBBB/scale.cubin  1 warp, 3 stages"});
+  CHECK(box.output("cuquery kernel triton | tr -s ' '") == Has{"BBBBBB/scale.cubin 1 warp, 3 stages"});
+  CHECK(box.output("cuquery kernel triton --dynamic-shared 0 -o dynamicSharedBytes --no-header") == "0 B\n0 B\n");
+  CHECK(box.run("cuquery kernel triton --dynamic-shared 64KiB").err.empty());
+  CHECK(box.run("cuquery kernel triton --dynamic-shared 384KiB --require 'local==0'").err ==
+        Has{"2 kernels cannot be launched"});
 
   std::string cubin = kernelFixture("load/sm_90a.cubin");
   cubin.pop_back();

@@ -50,7 +50,7 @@ constexpr Option require{.name = "--require",
 Launch launchOf(const Arguments& arguments) {
   constexpr int largestBlock = 1024;
   constexpr long double largestShared = 1 << 20;
-  Launch launch{.optIn = arguments.has(optIn)};
+  Launch launch{.optIn = arguments.has(optIn), .replacesStoredShared = arguments.has(dynamicShared)};
   if (const auto size = arguments.number(blockSize, 1, largestBlock)) launch.blockSize = static_cast<int>(*size);
   const long double bytes =
       parseQuantity(arguments.value(dynamicShared).value_or("0"), Unit::bytes, BareNumber::accepted);
@@ -114,13 +114,15 @@ void run(Session& session) {
 
   const KernelBudget budget{parseConditions(arguments.values(option::where), kernelField),
                             parseConditions(arguments.values(require), kernelField)};
+  const Launch launch = launchOf(arguments);
+  const bool isTriton = isInTritonCache(paths.front());
   KernelReport report(
       session, budget,
       {.sorting = sortingOf(arguments, kernelField),
        .severalFiles = paths.size() > 1 || isDirectory(paths.front()) || paths.front().ends_with(".whl"),
-       .isTriton = isInTritonCache(paths.front()),
+       .isTriton = isTriton,
        .withAllPtx = arguments.has(all),
-       .launch = launchOf(arguments),
+       .launch = launch,
        .gpu = chosenGpu(session)});
   if (arguments.has(load)) {
     readLoaded(session, paths, report);
@@ -129,7 +131,7 @@ void run(Session& session) {
   }
   report.finish();
   constexpr int mostWithoutOptIn = 48 << 10;
-  if (launchOf(arguments).dynamicSharedBytes > mostWithoutOptIn && !arguments.has(optIn)) {
+  if (launch.dynamicSharedBytes > mostWithoutOptIn && !launch.optIn && !isTriton) {
     session.warn("no block fits with more than 48 KiB of shared memory, unless the program opts in",
                  "Add --opt-in if it does.");
   }
@@ -151,7 +153,8 @@ constexpr Command kernelCommand{
     .summary = "Show compiled kernels' registers, memory and occupancy",
     .description =
         "It needs no driver. If you name a GPU with --cc, -d or --from, it shows only the code that would run there. "
-        "A single kernel also gets a chart of occupancy against block size. It exits 1 if no kernel is left.",
+        "In Triton's cache, each variant's occupancy is that of its own launch. Spills count as local memory. It exits "
+        "1 if no kernel is left.",
     .operands = &files,
     .options = options,
     .fields = kernelFields,
