@@ -6,6 +6,7 @@
 
 #include "base/printable.hpp"
 #include "diagnose/health.hpp"
+#include "fields/subjects.hpp"
 #include "measure/delivery.hpp"
 #include "output/graphics.hpp"
 #include "record/spelling.hpp"
@@ -91,8 +92,7 @@ std::string verdictText(const Record& gpu) {
 FieldList benchTextFields() { return unionOf({{&field::index}, deliveryInputFields(), fieldsFrom<FromBench>()}); }
 
 std::string benchText(const Record& gpu) {
-  std::string text =
-      printable(fmt::format("GPU {}  {}", gpu.at(field::index).text(), gpu.at(field::name).text())) + '\n';
+  std::string text = printable(fmt::format("{}  {}", gpuName(gpu), gpu.at(field::name).text())) + '\n';
   const auto isMeasured = [&](const Rate& rate) { return gpu.at(*rate.measured).available(); };
   for (const Rate& rate : rates()) {
     if (isMeasured(rate) || (!gpu.error && std::ranges::any_of(rates(), isMeasured))) text += rateLine(rate, gpu);

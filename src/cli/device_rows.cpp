@@ -8,7 +8,9 @@
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "cli/machines.hpp"
+#include "cli/unmeasured.hpp"
 #include "fields/field_table.hpp"
+#include "fields/subjects.hpp"
 
 namespace cuquery {
 namespace {
@@ -65,7 +67,7 @@ bool isPicked(const Session& session, const Record& device, const Record& host, 
   const Record values = projected(decidingFields(rows), device, host);
   for (const Cell& cell : values.cells) {
     if (cell.available()) continue;
-    session.warn(fmt::format("GPU {} is left out: {}", device.at(field::index).text(), cell.absence().what()));
+    session.warn(fmt::format("{} is left out: {}", gpuName(device), cell.absence().what()));
     return false;
   }
   return meetsAll(rows.conditions, values);
@@ -123,10 +125,6 @@ FieldList identityColumns(bool isCluster) {
   return isCluster ? FieldList{&field::hostname, &field::index} : FieldList{&field::index};
 }
 
-void reportIfNotMeasured(Session& session, const Record& row, const Field& rate) {
-  if (const Cell& cell = row.at(rate); !cell.available()) session.report(cell.absence());
-}
-
 void printDeviceRows(Session& session, const DeviceRows& rows) {
   const std::optional<FieldList> named = session.chosenFields(findDeviceField);
   const FieldList wanted = named.value_or(session.choose(rows.columns));
@@ -164,7 +162,8 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
       // A cluster's rows have no head that could hold the faults of their host.
       if (machines.isCluster()) append(device.faults, machine->host.faults);
       if (!isPicked(session, device, machine->host, rows)) continue;
-      if (rows.bench && !device.error) reportIfNotMeasured(session, device, field::measuredFp32Flops);
+      if (rows.bench && !device.error)
+        reportIfNotMeasured(session, gpuName(device), device.at(field::measuredFp32Flops));
       order.add(projected(columns, device, machine->host), device, machine->host);
     }
   }

@@ -29,9 +29,6 @@ struct DeviceRows {
   std::function<std::string(const Machine&)> verbatim = {};
 };
 
-/// For a command that was asked to measure, and had to leave a GPU alone.
-void reportIfNotMeasured(Session& session, const Record& row, const Field& rate);
-
 void printDeviceRows(Session& session, const DeviceRows& rows);
 
 }  // namespace cuquery

@@ -1,6 +1,7 @@
 #include "diagnose/rules.hpp"
 #include "driver/cuda_errors.hpp"
 #include "fields/field_table.hpp"
+#include "fields/subjects.hpp"
 
 namespace cuquery {
 namespace {

@@ -46,8 +46,6 @@ Finding healthy(const Machine& machine) {
 
 }  // namespace
 
-std::string gpuName(const Record& device) { return "GPU " + device.at(field::index).text(); }
-
 FieldList diagnosisFields() {
   return unionOf({{&field::hostname, &field::deviceCount, &field::cudaDriverVersion, &field::libcudaPath, &field::name,
                    &field::computeCapability, &field::pciAddress, &field::migInstance, &field::computeMode,

@@ -4,6 +4,7 @@
 #include "diagnose/health.hpp"
 #include "diagnose/rules.hpp"
 #include "fields/field_table.hpp"
+#include "fields/subjects.hpp"
 #include "record/spelling.hpp"
 #include "record/table.hpp"
 

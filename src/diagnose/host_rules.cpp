@@ -7,6 +7,7 @@
 #include "diagnose/rules.hpp"
 #include "fields/field_table.hpp"
 #include "fields/peer_fields.hpp"
+#include "fields/subjects.hpp"
 #include "record/pci_address.hpp"
 
 namespace cuquery {

@@ -29,7 +29,4 @@ FieldList healthFindingFields();
 /// The libraries and the module that were found, as lines for `Finding::seen`.
 Texts libraryEvidence(const SystemEvidence& system);
 
-/// "GPU 2".
-std::string gpuName(const Record& device);
-
 }  // namespace cuquery

@@ -9,6 +9,7 @@
 #include "cuquery/machine.hpp"
 #include "fields/field_table.hpp"
 #include "fields/peer_fields.hpp"
+#include "fields/subjects.hpp"
 
 namespace cuquery {
 namespace {
@@ -37,8 +38,7 @@ std::vector<Error> linkFailuresOf(const Machine& machine) {
   std::vector<Error> failures;
   for (const auto& [cause, links] : linksByCause) {
     const Record& first = *links.front();
-    std::string subject =
-        fmt::format("GPU {} to GPU {}", first.at(peerField::from).text(), first.at(peerField::to).text());
+    std::string subject = linkName(first);
     if (links.size() > 1) subject += fmt::format(", and {}", counted(links.size() - 1, "more link"));
     failures.push_back(failureOfLink(first)->about(subject));
   }
@@ -50,7 +50,7 @@ std::vector<Error> failuresOf(const Machine& machine) {
   if (machine.error) failures.push_back(*machine.error);
   for (const Record& device : machine.devices) {
     if (!device.error && device.faults.empty()) continue;
-    const std::string gpu = "GPU " + device.at(field::index).text();
+    const std::string gpu = gpuName(device);
     if (device.error) failures.push_back(device.error->about(gpu));
     addFaults(failures, device, gpu + ": ");
   }

@@ -13,6 +13,9 @@ namespace cuquery {
 /// The fields that these rules read of a GPU, as it was before any test.
 FieldList deliveryInputFields();
 
+/// The reason for the missing results of a GPU with a tenant. What `tenantOf` says follows.
+inline constexpr std::string_view leftAlone = "the GPU was left alone, since it is in use: ";
+
 /// Why a GPU must be left alone, if it must. The caller's own process is no tenant.
 std::optional<std::string> tenantOf(const Record& gpu, std::int64_t ownProcessId);
 

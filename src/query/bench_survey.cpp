@@ -24,9 +24,7 @@ std::set<BenchTest> testsNamedIn(const FieldList& fields) {
   return tests;
 }
 
-Error inUse(const std::string& tenant) {
-  return {Status::unavailable, "the GPU was left alone, since it is in use: " + tenant};
-}
+Error inUse(const std::string& tenant) { return {Status::unavailable, std::string(leftAlone) + tenant}; }
 
 /// One value from each part of a held load, if every part has it.
 Value seriesOf(const std::vector<Record>& parts, const Field& field) {

@@ -155,6 +155,7 @@ TEST_CASE("a GPU in use is left alone, and gets no verdict if it is forced") {
       CHECK(run.status == 6);
       CHECK(run.err == Has{tenant == listed ? "PID 643" : "its load is 100 %"});
     }
+    CHECK(box.run("cuquery bench").err == Has{"give --force"});
     CHECK(box.status("FAKE_LOG=calls cuquery check delivers") == 1);
     CHECK(readFile(box.path("calls")) != Has{"cuCtxCreate"});
     const Json forced = box.json("cuquery bench --force --json")["devices"][0];

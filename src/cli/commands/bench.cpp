@@ -7,6 +7,8 @@
 #include "cli/device_rows.hpp"
 #include "cli/machines.hpp"
 #include "cli/totals.hpp"
+#include "cli/unmeasured.hpp"
+#include "fields/subjects.hpp"
 #include "measure/delivery.hpp"
 #include "output/graphics.hpp"
 #include "query/bench_survey.hpp"
@@ -51,7 +53,7 @@ struct Tally {
     if (delivers.available()) return;
     ++unjudged;
     if (!force || !gpu.at(field::measuredFp32Flops).available()) {
-      session.report(delivers.absence().about("GPU " + gpu.at(field::index).text()));
+      reportIfNotMeasured(session, gpuName(gpu), delivers);
     }
   }
 
@@ -118,7 +120,7 @@ constexpr Command benchCommand{
     .summary = "Measure memory, copies and arithmetic, and judge them",
     .description =
         "It exits 1 if a rate is too low, 4 if a result is wrong, and 6 if a GPU is in use, which it then leaves "
-        "alone.",
+        "alone. With --force such a GPU is measured, and exits 0 if its results are right, however slow it is.",
     .options = options,
     .fields = tableFields,
     .examples = examples,

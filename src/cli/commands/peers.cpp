@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/device_rows.hpp"
 #include "cli/machines.hpp"
+#include "cli/unmeasured.hpp"
 #include "fields/field_table.hpp"
 #include "fields/peer_fields.hpp"
+#include "fields/subjects.hpp"
 
 namespace cuquery {
 namespace {
@@ -38,7 +39,7 @@ void run(Session& session) {
   session.begin({.rowsName = "peers", .layout = fitsGrid ? Layout::matrix : Layout::table, .columns = columns});
   for (const Record& link : machine.peers) {
     if (benchOptions && !link.error && session.status() == Status::success) {
-      reportIfNotMeasured(session, link, peerField::measuredBandwidth);
+      reportIfNotMeasured(session, linkName(link), link.at(peerField::measuredBandwidth));
     }
     session.add(projected(columns, link));
   }
