@@ -16,6 +16,9 @@ namespace {
 
 constexpr Field failure{.name = "error", .type = Type::text};
 
+/// An older snapshot does not differ from a newer one for lacking such a field.
+bool isNewerThanFirstRelease(const Field& field) { return field.since > 1; }
+
 std::string failureText(const Record& record, const std::optional<Error>& error) {
   if (error) return error->what();
   if (record.faults.empty()) return "none";
@@ -37,6 +40,7 @@ FleetDiff::FleetDiff(const FieldList& fields, FieldList linkFields)
       ofLink_(addSection(std::move(linkFields))) {
   columns_.push_back(&failure);
   hasValue_.resize(columns_.size());
+  isUnsaved_.resize(columns_.size());
 }
 
 FleetDiff::Section FleetDiff::addSection(FieldList fields) {
@@ -67,9 +71,9 @@ void FleetDiff::add(const Machine& machine, const std::string& name, bool isRepe
 
 void FleetDiff::note(Group& group, Place place, const Value& value) {
   const auto* absence = std::get_if<Unavailable>(&value);
-  const Field* field = columns_[place.column];
-  if (absence != nullptr && absence->reason == notInSnapshot && field->since > 1) {
-    return addFields(newerFields_, {field});
+  if (absence != nullptr && absence->reason == notInSnapshot) {
+    isUnsaved_[place.column] = true;
+    if (isNewerThanFirstRelease(*columns_[place.column])) return;
   }
   if (absence == nullptr) hasValue_[place.column] = true;
   const Value& usual = baseline_.try_emplace(place, value).first->second;
@@ -106,6 +110,15 @@ FieldList FleetDiff::fieldsNotCompared() const {
   FieldList fields;
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     if (!hasValue_[column]) fields.push_back(columns_[column]);
+  }
+  return fields;
+}
+
+FieldList FleetDiff::fieldsNotSaved() const {
+  FieldList fields;
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    const bool wasPassedOver = !hasValue_[column] || isNewerThanFirstRelease(*columns_[column]);
+    if (isUnsaved_[column] && wasPassedOver) fields.push_back(columns_[column]);
   }
   return fields;
 }

@@ -36,8 +36,8 @@ class FleetDiff {
   /// The fields that no host had a value for, so that their being alike says nothing.
   [[nodiscard]] FieldList fieldsNotCompared() const;
 
-  /// The fields that were passed over for a snapshot that was saved before they existed.
-  [[nodiscard]] const FieldList& fieldsNewerThanSnapshots() const { return newerFields_; }
+  /// The fields that were passed over because no snapshot holds them, or because one was saved before they existed.
+  [[nodiscard]] FieldList fieldsNotSaved() const;
 
   /// The largest group; the earliest among equals.
   [[nodiscard]] const Texts& referenceHosts() const { return reference().hosts; }
@@ -94,8 +94,8 @@ class FleetDiff {
   const Section ofHost_;
   const Section ofGpu_;
   const Section ofLink_;
-  FieldList newerFields_;
-  std::vector<bool> hasValue_;  ///< By column.
+  std::vector<bool> hasValue_;   ///< By column.
+  std::vector<bool> isUnsaved_;  ///< By column: some snapshot does not mention it.
   std::map<Place, Value> baseline_;
   std::vector<Group> groups_;
   std::map<std::string, std::size_t> groupBySignature_;

@@ -113,6 +113,12 @@ TEST_CASE("diff groups identical hosts and shows the odd ones out") {
   CHECK(box.status("cuquery diff hosts/g.json hosts/g.json") == 4);
 }
 
+TEST_CASE("diff says what two partial files left out, and which file a shared hostname means") {
+  const Run run = Sandbox().run("cuquery list --json -o name | tee a.json >b.json; cuquery diff a.json b.json");
+  CHECK(run.err == Has{"fields that a snapshot lacks, such as computeCapability"});
+  CHECK(run.err == Has{"stands for a.json"});
+}
+
 TEST_CASE("diff sees peer links") {
   Sandbox box("8.6-rtx-3090-x2");
   addHost(box, "a", ".peers[].access = true");

@@ -258,7 +258,7 @@ TEST_CASE("a snapshot from before these fields differs from no machine for lacki
   box.output("cuquery snapshot | jq 'del(.devices[] | .health, .healthy, .vbiosVersion)' >old.json");
   const Run run = box.run("cuquery diff old.json");
   CHECK(run.status == 0);
-  CHECK(run.err == Has{"2 fields of this release"});
+  CHECK(run.err == Has{"2 fields that a snapshot lacks"});
   CHECK(box.status("cuquery diff old.json -o health") == 6);
   CHECK(box.status("cuquery check healthy --from old.json") == 1);
 }

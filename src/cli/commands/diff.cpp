@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "base/lists.hpp"
 #include "base/text.hpp"
@@ -65,11 +65,15 @@ Comparison compare(Session& session, const std::vector<std::string>& paths, cons
   Machines saved(session, request, paths);
   // Files that are named one by one may well be the same host before and after a change.
   const bool takesCensus = std::ranges::any_of(paths, isDirectory);
-  std::set<std::string> names;
+  std::map<std::string, std::string> fileByName;
   while (const auto machine = saved.next()) {
     saved.report(*machine);
-    const bool isNewName = names.insert(nameOf(*machine)).second;
-    diff.add(*machine, isNewName ? nameOf(*machine) : machine->source, takesCensus && saved.isRepeat(*machine));
+    const auto [first, isNewName] = fileByName.try_emplace(nameOf(*machine), machine->source);
+    if (!isNewName && !takesCensus && first->second != machine->source) {
+      session.warn(fmt::format("{} stands for {}, since {} has that hostname too", first->first, first->second,
+                               machine->source));
+    }
+    diff.add(*machine, isNewName ? first->first : machine->source, takesCensus && saved.isRepeat(*machine));
   }
   if (!saved.isCluster()) diff.add(*Machines(session, request, {}).nextReported(), "this machine");
   return diff;
@@ -91,20 +95,21 @@ void reportWhatWasNotCompared(Session& session, const FleetDiff& diff, const std
     if (!named || !contains(*named, *field)) continue;
     session.report({Status::unavailable, fmt::format("{} was not compared: no host has a value for it", field->name)});
   }
-  const FieldList& newer = diff.fieldsNewerThanSnapshots();
-  if (newer.empty()) return;
-  const std::string problem =
-      fmt::format("{} of this release, such as {}, could not be compared for a snapshot from an older one",
-                  counted(newer.size(), "field"), newer.front()->name);
-  if (named) return session.report({Status::unavailable, problem});
-  session.warn(problem);
+  const FieldList unsaved = diff.fieldsNotSaved();
+  if (unsaved.empty()) return;
+  const Error error(Status::unavailable,
+                    fmt::format("{} that a snapshot lacks, such as {}, could not be compared",
+                                counted(unsaved.size(), "field"), unsaved.front()->name),
+                    "An older release saved it, or it is not the whole output of 'cuquery snapshot'.");
+  if (named) return session.report(error);
+  session.warn(error.what(), error.hint);
 }
 
 void reportUnmeasuredHosts(Session& session, const RateDiff& rates, bool areNamed) {
   const Texts hosts = rates.unmeasuredHosts(areNamed);
   if (hosts.empty()) return;
   const Error error(Status::unavailable, "no rates were compared for " + listSome(hosts, mostHostsNamed),
-                    "Save them with 'cuquery snapshot --bench'.");
+                    "diff measures nothing. Compare files that were each saved with 'cuquery snapshot --bench'.");
   if (areNamed) return session.report(error);
   session.warn(error.what(), error.hint);
 }
@@ -112,6 +117,7 @@ void reportUnmeasuredHosts(Session& session, const RateDiff& rates, bool areName
 std::string summaryOf(const FleetDiff& diff, bool ratesDiffer, Status status) {
   const std::string hosts = counted(diff.machineCount(), "host");
   if (diff.allAreSame() && status == Status::success) return fmt::format("No differences among {}.", hosts);
+  if (diff.allAreSame() && ratesDiffer && diff.snapshotCount() == 2) return "Expected is the better of the two.";
   if (diff.allAreSame() && ratesDiffer) return fmt::format("Expected is the median of {}.", hosts);
   if (diff.allAreSame()) return fmt::format("Not everything could be compared among {}.", hosts);
   const Texts& reference = diff.referenceHosts();
@@ -158,8 +164,9 @@ constexpr Command diffCommand{
     .summary = "Show how machines differ",
     .description =
         "It compares hosts, GPUs and peer links, and exits 1 if any differ. Identical hosts are grouped, and the "
-        "others are compared with the largest group. Measured rates may differ by a tenth. The command also fails if a "
-        "host has failed, or if there was nothing to compare.",
+        "others are compared with the largest group. Measured rates may differ by a tenth. The command also fails if "
+        "the "
+        "driver failed on a host, or if there was nothing to compare.",
     .operands = &snapshots,
     .options = options,
     .fields = tableFields,
