@@ -84,6 +84,7 @@ TEST_CASE("a bad snapshot is an error that names the file and the cause") {
     CHECK(run.err == Has{entry.second});
   }
   CHECK(box.status("jq '.devices = []' node.json | cuquery check --from - ecc") == 3);
+  CHECK(box.run("jq '.devices = []' node.json | cuquery doctor --from -").out == Has{"The driver sees no GPU"});
   CHECK(box.status("jq '.error = {code: 0}' node.json | cuquery check --from - ecc") == 4);
 }
 
