@@ -60,7 +60,8 @@ struct Tally {
   [[nodiscard]] std::string summary(const BenchOptions& options) const {
     std::string text = fmt::format("{} of {} delivered", delivering, counted(gpus, "GPU"));
     if (unjudged > 0) text += fmt::format(", and {} got no verdict", unjudged);
-    if (options.allMemory || options.duration > Seconds(0)) text += ". No test this short rules out rare faults";
+    const bool wasLonger = options.allMemory || options.duration > Seconds(0);
+    if (wasLonger && delivering > 0) text += ". No test this short rules out rare faults";
     return text;
   }
 };
