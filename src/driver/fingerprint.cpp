@@ -93,12 +93,15 @@ std::optional<std::string> machineFingerprint() {
   return fmt::format("{:016x}", std::hash<std::string>{}(evidence));
 }
 
-std::optional<std::string> libraryThatWouldStart() {
+bool variablesLeaveEveryGpu() {
   const auto variables = cudaVariables();
   const auto order = variables.find("CUDA_DEVICE_ORDER");
   const bool hasValidOrder =
       order == variables.end() || order->second == "PCI_BUS_ID" || order->second == "FASTEST_FIRST";
-  if (variables.contains("CUDA_VISIBLE_DEVICES") || !hasValidOrder) return std::nullopt;
+  return hasValidOrder && !variables.contains("CUDA_VISIBLE_DEVICES");
+}
+
+std::optional<std::string> libraryThatWouldStart() {
   for (const DeviceNode& node : deviceNodes()) {
     if (!node.isOfGpu() && node.access != DeviceNode::Access::granted) return std::nullopt;
   }

@@ -12,8 +12,11 @@ std::optional<std::string> machineFingerprint();
 /// Changes whenever the file that a path leads to is replaced or written.
 std::string fileIdentity(const std::string& path);
 
-/// The path of the libcuda that gets loaded, if all that can be seen without starting CUDA says that it would start
-/// and list every GPU. This loads the library.
+/// Whether CUDA's variables neither hide a GPU nor would be rejected.
+bool variablesLeaveEveryGpu();
+
+/// The path of the libcuda that gets loaded, if its version and the device nodes say that it would start.
+/// This loads the library.
 std::optional<std::string> libraryThatWouldStart();
 
 }  // namespace cuquery

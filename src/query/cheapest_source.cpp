@@ -14,12 +14,17 @@ namespace {
 
 constexpr Field fingerprintField{.name = "fingerprint", .type = Type::text};
 
-/// The files that it reads can block on a wedged driver, so this too is a task with a deadline.
-Answer readEvidence(const Field& field, Value (*read)(), const Isolation& isolation) {
-  const auto perform = [&](const Task& /*task*/) { return std::vector{Record{{{&field, read()}}}}; };
+/// The files that these read can block on a wedged driver, so each is a task with a deadline.
+Service evidenceService(const Field& field, std::optional<std::string> (*read)()) {
+  const auto perform = [&field, read](const Task& /*task*/) {
+    return std::vector{Record{{{&field, valueOr(read(), "in doubt")}}}};
+  };
+  return {.subject = "the driver", .vocabulary = {&field}, .perform = perform};
+}
+
+Answer readFingerprint(const Isolation& isolation) {
   const std::unique_ptr<Runner> runner = startRunner(isolation);
-  TaskQueue& queue = runner->open({.subject = "the driver", .vocabulary = {&field}, .perform = perform});
-  return runner->await(queue, {});
+  return runner->await(runner->open(evidenceService(fingerprintField, machineFingerprint)), {});
 }
 
 /// What was remembered of a healthier machine is dropped.
@@ -50,21 +55,25 @@ std::optional<Machine> recall(const std::string& fingerprint, const Request& req
   if (!memory) return std::nullopt;
   if (!dependsOnWhichGpus(request)) return std::move(memory->machine);
   if (memory->inventory.empty()) return std::nullopt;
-  Machine machine = askNvmlAlone(std::move(memory->machine), withInventory(request), isolation);
+  Machine machine = askNvmlAlone(std::move(memory->machine), withInventory(request), *startRunner(isolation));
   return remembered::inventoryText(machine) == memory->inventory ? std::optional(std::move(machine)) : std::nullopt;
 }
 
 /// NVML knows the capability too. That settles the question if all GPUs are alike and nothing speaks against CUDA.
 std::optional<Machine> capabilityFromNvml(const Request& request, const Isolation& isolation) {
   if (request.fields != FieldList{&field::computeCapability} || dependsOnWhichGpus(request) ||
-      remembered::hasSeenFailure()) {
+      !variablesLeaveEveryGpu() || remembered::hasSeenFailure()) {
     return std::nullopt;
   }
-  const Answer library = readEvidence(
-      field::libcudaPath, [] { return valueOr(libraryThatWouldStart(), "in doubt"); }, isolation);
-  if (library.error || !library.records.front().cells.front().available()) return std::nullopt;
+  // The library is looked at while NVML starts.
+  const std::unique_ptr<Runner> runner = startRunner(isolation);
+  TaskQueue& queue = runner->open(evidenceService(field::libcudaPath, libraryThatWouldStart));
+  Answer library;
+  queue.submit({}, [&](Answer answer) { library = std::move(answer); });
+  const NvmlInventory inventory = *askNvmlAlone({}, withInventory({}), *runner).nvml;
+  runner->runUntil([&] { return queue.isIdle(); });
 
-  const NvmlInventory inventory = *askNvmlAlone({}, withInventory({}), isolation).nvml;
+  if (library.error || !library.records.front().cells.front().available()) return std::nullopt;
   if (!inventory.isComplete || inventory.devices.empty()) return std::nullopt;
   const Cell& capability = inventory.devices.front().at(field::computeCapability);
   const auto isWholeAndAlike = [&](const Record& gpu) {
@@ -79,8 +88,7 @@ std::optional<Machine> capabilityFromNvml(const Request& request, const Isolatio
 Machine askCheapestSource(const Request& request, const Isolation& isolation) {
   if (!remembered::canAnswer(request)) return askAndForgetOnFailure(request, isolation);
 
-  const Answer evidence = readEvidence(
-      fingerprintField, [] { return valueOr(machineFingerprint(), "in doubt"); }, isolation);
+  const Answer evidence = readFingerprint(isolation);
   if (evidence.error && evidence.error->status == Status::timedOut) {
     remembered::forgetAll();
     return {.error = explained(*evidence.error)};
