@@ -6,6 +6,7 @@
 #include "driver/system.hpp"
 #include "fields/field_table.hpp"
 #include "query/engine.hpp"
+#include "query/nvml_survey.hpp"
 #include "query/remembered.hpp"
 #include "record/table.hpp"
 
@@ -55,7 +56,7 @@ std::optional<Machine> recall(const std::string& fingerprint, const Request& req
   if (!memory) return std::nullopt;
   if (!dependsOnWhichGpus(request)) return std::move(memory->machine);
   if (memory->inventory.empty()) return std::nullopt;
-  Machine machine = askNvmlAlone(std::move(memory->machine), withInventory(request), *startRunner(isolation));
+  Machine machine = askNvmlAlone(std::move(memory->machine), withInventory(request), isolation);
   return remembered::inventoryText(machine) == memory->inventory ? std::optional(std::move(machine)) : std::nullopt;
 }
 
@@ -70,8 +71,10 @@ std::optional<Machine> capabilityFromNvml(const Request& request, const Isolatio
   TaskQueue& queue = runner->open(evidenceService(field::libcudaPath, libraryThatWouldStart));
   Answer library;
   queue.submit({}, [&](Answer answer) { library = std::move(answer); });
-  const NvmlInventory inventory = *askNvmlAlone({}, withInventory({}), *runner).nvml;
-  runner->runUntil([&] { return queue.isIdle(); });
+  const Request inventoryRequest = withInventory({});
+  NvmlSurvey nvml(inventoryRequest, *runner);
+  runner->runUntil([&] { return queue.isIdle() && nvml.isDone(); });
+  const NvmlInventory inventory = nvml.inventory();
 
   if (library.error || !library.records.front().cells.front().available()) return std::nullopt;
   if (!inventory.isComplete || inventory.devices.empty()) return std::nullopt;

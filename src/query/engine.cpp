@@ -55,12 +55,13 @@ Machine askDriver(const Request& asked, const std::optional<Isolation>& isolatio
   return machine;
 }
 
-Machine askNvmlAlone(Machine remembered, const Request& request, Runner& runner) {
-  NvmlSurvey nvml(request, runner);
+Machine askNvmlAlone(Machine remembered, const Request& request, const Isolation& isolation) {
+  const std::unique_ptr<Runner> runner = startRunner(isolation);
+  NvmlSurvey nvml(request, *runner);
   for (const Record& device : remembered.devices) {
     if (request.selection.includes(device)) nvml.readAlso(device);
   }
-  runner.runUntil([&] { return nvml.isDone(); });
+  runner->runUntil([&] { return nvml.isDone(); });
   nvml.joinInto(remembered);
   return remembered;
 }

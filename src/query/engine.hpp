@@ -15,8 +15,8 @@ namespace cuquery {
 /// Every GPU gets a record, but those that the request does not select hold only their identity; see `keepSelected`.
 Machine askDriver(const Request& asked, const std::optional<Isolation>& isolation);
 
-/// The same, but with what CUDA said earlier in place of CUDA. The runner's other tasks go on meanwhile.
-Machine askNvmlAlone(Machine remembered, const Request& request, Runner& runner);
+/// The same, but with what CUDA said earlier in place of CUDA.
+Machine askNvmlAlone(Machine remembered, const Request& request, const Isolation& isolation);
 
 /// The ordinal of the one GPU that a spelling names, asked in the calling thread. Throws `Error`.
 int findOrdinal(std::string_view spelling);

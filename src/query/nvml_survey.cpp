@@ -187,7 +187,7 @@ bool NvmlSurvey::isDone() const {
 bool NvmlSurvey::isOnlyInventory() const { return !request_.joinsNvml() && !wantsVersion_; }
 
 void NvmlSurvey::joinInto(Machine& machine) {
-  machine.nvml = inventoryOf(answers_);
+  machine.nvml = inventory();
   if (isOnlyInventory()) return;
   answers_.missed = missedGpus(answers_, machine, request_.selection);
   std::erase_if(answers_.missed, [&](int index) {

@@ -10,7 +10,7 @@
 namespace cuquery {
 
 /// Asks NVML for its share of a request. Each GPU is asked who it is, but only those that are wanted are asked for
-/// more.
+/// more. Its callbacks can outlast `isDone`, so the runner must not run again once the survey is gone.
 class NvmlSurvey {
  public:
   static bool isNeededFor(const Request& request);
@@ -28,6 +28,8 @@ class NvmlSurvey {
 
   /// Whether it is done, if no more GPUs will be wanted.
   [[nodiscard]] bool isDone() const;
+
+  [[nodiscard]] NvmlInventory inventory() const { return inventoryOf(answers_); }
 
   void joinInto(Machine& machine);
 

@@ -127,6 +127,13 @@ TEST_CASE("the first cc comes from NVML, unless something speaks against CUDA") 
   if (box.useFakeSystem()) CHECK(box.output("cuquery cc; FAKE_LOG=calls cuquery cc; test ! -e calls") == "9.0\n9.0\n");
 }
 
+TEST_CASE("a first cc times out cleanly if NVML answers late while libcuda hangs") {
+  Sandbox box;
+  if (!box.useFakeSystem()) return;
+  // The lag is over a quarter of the timeout, so NVML seems stuck before it answers.
+  CHECK(box.status("FAKE_FAULTS='nvmlInitWithFlags=lag cuDriverGetVersion=hang' cuquery cc --timeout 0.1") == 5);
+}
+
 TEST_CASE("over seeded sequences of changes to a machine, no answer is stale") {
   const Lines questions{"attr name",
                         "attr sms --json",
