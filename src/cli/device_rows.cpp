@@ -162,8 +162,9 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
       // A cluster's rows have no head that could hold the faults of their host.
       if (machines.isCluster()) append(device.faults, machine->host.faults);
       if (!isPicked(session, device, machine->host, rows)) continue;
-      if (rows.bench && !device.error)
+      if (rows.bench && !device.error) {
         reportIfNotMeasured(session, gpuName(device), device.at(field::measuredFp32Flops));
+      }
       order.add(projected(columns, device, machine->host), device, machine->host);
     }
   }

@@ -75,8 +75,9 @@ std::string textForGpu(const std::vector<const CompatRow*>& rows, bool allowPart
     text += fmt::format("FAIL: the GPU code that was read runs on {}, but some files could not be read.\n", where);
   }
   for (const std::string& fix : fixes) text += fmt::format("  {} needs {}.\n", failing == 1 ? "It" : "Each", fix);
-  if (failing == 0 && !rows.front()->gpu.platform.cuda)
+  if (failing == 0 && !rows.front()->gpu.platform.cuda) {
     text += "  The driver was taken to be new enough; --cuda names one.\n";
+  }
   return text;
 }
 

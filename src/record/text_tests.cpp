@@ -66,8 +66,12 @@ Matcher productMatcher(const Clause& clause) {
   };
 }
 
-bool namesProduct(std::string_view text) try { return capabilityOfProduct(text).has_value(); } catch (const Error&) {
-  return false;  // It is part of several names.
+bool namesProduct(std::string_view text) {
+  try {
+    return capabilityOfProduct(text).has_value();
+  } catch (const Error&) {
+    return false;  // It is part of several names.
+  }
 }
 
 /// `name~a10` is not meant to hold for an A100.

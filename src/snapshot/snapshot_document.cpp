@@ -165,8 +165,9 @@ Machine SnapshotDocument::finish(const Json& rest) {
   if (!member(rest, "devices").is_array()) throw malformed("it has no list of devices");
 
   machine_.host = std::move(host);
-  if (machine_.devices.empty())
+  if (machine_.devices.empty()) {
     machine_.error = Error(Status::noGpu, "the snapshot holds no GPU", {}, cudaError::noDevice);
+  }
   // Whoever deleted a GPU from the file may have left its links.
   std::erase_if(machine_.peers, [&](const Record& link) {
     return !ordinals_.contains(link.at(peerField::from).as<int>()) ||

@@ -165,8 +165,7 @@ constexpr Command diffCommand{
     .description =
         "It compares hosts, GPUs and peer links, and exits 1 if any differ. Identical hosts are grouped, and the "
         "others are compared with the largest group. Measured rates may differ by a tenth. The command also fails if "
-        "the "
-        "driver failed on a host, or if there was nothing to compare.",
+        "the driver failed on a host, or if there was nothing to compare.",
     .operands = &snapshots,
     .options = options,
     .fields = tableFields,
