@@ -127,6 +127,11 @@ const HealthRule& ruleOf(Choice signal) {
   return *std::ranges::find(healthRules(), signal.value, [](const HealthRule& rule) { return rule.signal.value; });
 }
 
+Error lossBy(const HealthRule& rule, std::string_view detail) {
+  return {Status::driverFailed, fmt::format("the driver says that it {}{}", rule.problem, detail),
+          std::string(rule.remedy)};
+}
+
 }  // namespace
 
 // The remedies follow NVIDIA's documents on memory error management and Xid errors, and DCGM's advice.
@@ -235,16 +240,11 @@ std::vector<Cell> judgeHealth(const HealthEvidence& evidence) {
 
 std::optional<Error> lossOf(const Record& gpu) {
   const HealthRule& presence = ruleOf(healthSignal::lost);
-  if (byPresence(presence, {gpu}).health == Health::failed) {
-    return Error(Status::driverFailed, fmt::format("the driver says that it {}", presence.problem),
-                 std::string(presence.remedy));
-  }
+  if (byPresence(presence, {gpu}).health == Health::failed) return lossBy(presence, "");
   const HealthRule& recovery = ruleOf(healthSignal::recovery);
   if (byRecovery(recovery, {gpu}).health == Health::failed) {
     const bool namesAction = numberOf(gpu, field::recoveryAction) > recovery::none;
-    const std::string action = namesAction ? gpu.at(field::recoveryAction).text() : "reset";
-    return Error(Status::driverFailed, fmt::format("the driver says that it {} ({})", recovery.problem, action),
-                 std::string(recovery.remedy));
+    return lossBy(recovery, fmt::format(" ({})", namesAction ? gpu.at(field::recoveryAction).text() : "reset"));
   }
   return std::nullopt;
 }

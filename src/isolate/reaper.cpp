@@ -1,6 +1,5 @@
 #include "isolate/reaper.hpp"
 
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

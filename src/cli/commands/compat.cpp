@@ -1,9 +1,8 @@
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include <fmt/format.h>
 #include "binary/compatibility.hpp"
-
 #include "cli/commands/commands.hpp"
 #include "cli/compat_rows.hpp"
 #include "cli/environment_text.hpp"

@@ -85,6 +85,12 @@ void refuseSameFileTwice(const std::vector<std::string>& paths) {
   throw usageError(fmt::format("nothing was compared: {} and {} are the same file", paths.front(), paths.back()));
 }
 
+/// What could not be compared fails the command only if the fields were asked for by name.
+void reportGap(Session& session, const Error& gap, bool areNamed) {
+  if (areNamed) return session.report(gap);
+  session.warn(gap.what(), gap.hint);
+}
+
 /// Sameness counts only where there was something to compare.
 void reportWhatWasNotCompared(Session& session, const FleetDiff& diff, const std::optional<FieldList>& named) {
   if (diff.allAreSame() && diff.machineCount() < 2) {
@@ -101,8 +107,7 @@ void reportWhatWasNotCompared(Session& session, const FleetDiff& diff, const std
                     fmt::format("{} that a snapshot lacks, such as {}, could not be compared",
                                 counted(unsaved.size(), "field"), unsaved.front()->name),
                     "An older release saved it, or it is not the whole output of 'cuquery snapshot'.");
-  if (named) return session.report(error);
-  session.warn(error.what(), error.hint);
+  reportGap(session, error, named.has_value());
 }
 
 void reportUnmeasuredHosts(Session& session, const RateDiff& rates, bool areNamed) {
@@ -110,8 +115,7 @@ void reportUnmeasuredHosts(Session& session, const RateDiff& rates, bool areName
   if (hosts.empty()) return;
   const Error error(Status::unavailable, "no rates were compared for " + listSome(hosts, mostHostsNamed),
                     "diff measures nothing. Compare files that were each saved with 'cuquery snapshot --bench'.");
-  if (areNamed) return session.report(error);
-  session.warn(error.what(), error.hint);
+  reportGap(session, error, areNamed);
 }
 
 std::string summaryOf(const FleetDiff& diff, bool ratesDiffer, Status status) {
