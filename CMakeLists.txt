@@ -21,6 +21,19 @@ include(cmake/Dependencies.cmake)
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
+if(WIN32)
+  enable_language(RC)
+  set(back_end "${PROJECT_SOURCE_DIR}/src/system/windows")
+else()
+  set(back_end "${PROJECT_SOURCE_DIR}/src/system/linux")
+endif()
+
+# For a program that defines runProgram.
+function(cuquery_add_main target)
+  target_sources(${target} PRIVATE "${back_end}/main.cpp" "$<$<BOOL:${WIN32}>:${back_end}/cuquery.rc>")
+  target_link_options(${target} PRIVATE $<$<BOOL:${MINGW}>:-municode>)
+endfunction()
+
 # Settings for every target of this project, and for no consumer.
 function(cuquery_configure target)
   target_include_directories(${target} PRIVATE "${cuquery_SOURCE_DIR}/include" "${cuquery_SOURCE_DIR}/src")
@@ -28,6 +41,10 @@ function(cuquery_configure target)
   target_compile_definitions(${target} PRIVATE CUQUERY_VERSION="${cuquery_VERSION}"
     # The library holds a copy of fmt, which must not clash with that of a program that links it.
     "FMT_BEGIN_NAMESPACE=namespace fmt { inline namespace in_cuquery {" "FMT_END_NAMESPACE=}}")
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /Zc:preprocessor)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
     # GCC raises false alarms inside std::variant and std::string.
@@ -36,8 +53,8 @@ function(cuquery_configure target)
 endfunction()
 
 include(cmake/EmbedPtx.cmake)
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp src/system/linux/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp ${back_end}/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$|/main\\.cpp$")
 add_library(cuquery STATIC ${library_sources})
 target_include_directories(cuquery PRIVATE "${PROJECT_BINARY_DIR}/generated")
 add_library(cuquery::cuquery ALIAS cuquery)
@@ -51,28 +68,23 @@ target_link_libraries(cuquery PRIVATE Threads::Threads ${CMAKE_DL_LIBS} "$<BUILD
 set_source_files_properties(src/binary/zip.cpp PROPERTIES
   COMPILE_DEFINITIONS CUQUERY_WHEELS=$<BOOL:${CUQUERY_WHEELS}> SKIP_PRECOMPILE_HEADERS ON)
 
-# This code runs once in a command, or waits for the driver, so more optimisation would only slow the build.
-file(GLOB cold_sources src/cli/commands/*.cpp src/diagnose/*.cpp src/measure/*.cpp src/query/*.cpp src/cli/bench_*.cpp
-  src/cli/environment_*.cpp src/cli/help.cpp src/cli/device_query_text.cpp)
-list(FILTER cold_sources EXCLUDE REGEX "/(copy_tests|check)\\.cpp$")
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-
 if(CUQUERY_CLI)
   file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp src/cli/commands/*.cpp)
-  list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER command_sources EXCLUDE REGEX "/program\\.cpp$")
   add_library(cuquery_commands STATIC ${command_sources})
   cuquery_configure(cuquery_commands)
   target_precompile_headers(cuquery_commands REUSE_FROM cuquery)
   # An old glibc needs -pthread, and a precompiled header is used only under the same flags.
   target_link_libraries(cuquery_commands PUBLIC cuquery PRIVATE Threads::Threads)
 
-  add_executable(cuquery_program src/cli/main.cpp)
+  add_executable(cuquery_program src/cli/program.cpp)
+  cuquery_add_main(cuquery_program)
   cuquery_configure(cuquery_program)
   set_target_properties(cuquery_program PROPERTIES OUTPUT_NAME cuquery SKIP_BUILD_RPATH ON)
   target_link_libraries(cuquery_program PRIVATE cuquery_commands)
-  target_link_options(cuquery_program PRIVATE -Wl,--gc-sections -Wl,--as-needed)
-  if(CUQUERY_STATIC_RUNTIME)
-    target_link_options(cuquery_program PRIVATE -static-libstdc++ -static-libgcc)
+  if(NOT MSVC)
+    target_link_options(cuquery_program PRIVATE -Wl,--gc-sections -Wl,--as-needed
+      "$<$<BOOL:${CUQUERY_STATIC_RUNTIME}>:-static-libstdc++;-static-libgcc>")
   endif()
 endif()
 
@@ -80,7 +92,7 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
 endif()
 
-if(CUQUERY_TESTS)
+if(CUQUERY_TESTS AND NOT WIN32)
   file(GLOB generator_sources CONFIGURE_DEPENDS tools/*.cpp)
   add_executable(cuquery_generator ${generator_sources})
   cuquery_configure(cuquery_generator)
@@ -88,7 +100,9 @@ if(CUQUERY_TESTS)
   target_link_libraries(cuquery_generator PRIVATE cuquery_commands)
   add_custom_target(generate COMMAND cuquery_generator "${PROJECT_SOURCE_DIR}"
     COMMENT "Writing the completions, the man page, the references and the schema")
+endif()
 
+if(CUQUERY_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

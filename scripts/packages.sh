@@ -21,6 +21,26 @@ apt_install() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --yes --no-install-recommends "$@"
 }
 
+# Those of Debian's packages that are not installed yet.
+apt_need() {
+  [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u) == installed ]] || apt_install "$@"
+}
+
+# apt_source DIRECTORY PACKAGE...: unpacks the upstream sources of Debian's packages, each into a folder of its name.
+apt_source() (
+  mkdir -p "$1/lists/partial" && cd "$1" || exit 1
+  apt=(apt-get --quiet=2 "-oDir::State::Lists=$PWD/lists" -oDir::Cache::pkgcache= -oDir::Cache::srcpkgcache=
+    "-oAPT::Sandbox::User=$(id -un)")
+  # shellcheck disable=SC2016 # These are apt's own variables.
+  "${apt[@]}" indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
+    grep -E '/(debian|ubuntu)/ [a-z]+ main$' | sort -u >sources.list
+  apt+=("-oDir::Etc::SourceList=$PWD/sources.list" -oDir::Etc::SourceParts=/dev/null)
+  "${apt[@]}" update && "${apt[@]}" source --download-only "${@:2}" || exit 1
+  for package in "${@:2}"; do
+    mkdir -p "$package" && tar --extract --strip-components 1 --directory "$package" --file "$package"_*.orig.tar.?z || exit 1
+  done
+)
+
 # apt_unpack DIRECTORY ARCHITECTURE PACKAGE...: unpacks Debian's packages there, which needs no root.
 apt_unpack() (
   command -v apt-get >/dev/null && mkdir -p "$1/lists/partial" && cd "$1" || exit 1

@@ -1,4 +1,5 @@
 #include "binary/bytes.hpp"
+#include "system/per_thread.hpp"
 
 #include <fmt/format.h>
 
@@ -33,8 +34,8 @@ Bytes Bytes::owning(std::shared_ptr<const char[]> memory, std::uint64_t size) {
 
 void Bytes::withReadAhead(const std::function<void(const Bytes&)>& work) const {
   if (!source_ || !source_->ahead.empty()) return work(*this);
-  thread_local std::string buffer;
-  const auto source = std::make_shared<Source>(Source{source_->path, source_->file, view(buffer), origin_});
+  static const PerThread<std::string> buffers;
+  const auto source = std::make_shared<Source>(Source{source_->path, source_->file, view(buffers.own()), origin_});
   Bytes ahead = *this;
   ahead.source_ = source;
   // The slices that the work keeps go back to reading the file.

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "binary/limits.hpp"
 #include "system/demangler.hpp"
+#include "system/per_thread.hpp"
 
 namespace cuquery {
 namespace {
@@ -62,7 +63,8 @@ std::string shorten(const std::string& name) {
 template <auto Convert>
 auto recalled(const std::string& name) {
   constexpr std::size_t mostBytes = 1 << 20;
-  thread_local std::unordered_map<std::string, decltype(Convert(name))> recent;
+  static const PerThread<std::unordered_map<std::string, decltype(Convert(name))>> results;
+  auto& recent = results.own();
   thread_local std::size_t bytes = 0;
   if (const auto known = recent.find(name); known != recent.end()) return known->second;
   auto result = Convert(name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "system/parallel.hpp"
+#include "system/per_thread.hpp"
 
 // docs/binary-formats.md describes the layout.
 namespace cuquery {
@@ -95,7 +96,8 @@ bool mayHoldMagic(const char* bytes) {
 /// The offsets of the signatures that start in a chunk of a region.
 std::vector<std::uint64_t> signaturesIn(const Bytes& region, std::uint64_t start, std::uint64_t size) {
   constexpr std::uint64_t pieceSize = 128 << 10;  // Stays in the cache between the read and the search.
-  thread_local std::string buffer;
+  static const PerThread<std::string> buffers;
+  std::string& buffer = buffers.own();
   std::vector<std::uint64_t> offsets;
   for (std::uint64_t piece = start; piece < std::min(start + size, region.size()); piece += pieceSize) {
     const std::string_view bytes = region.clipped(piece, pieceSize + signature.size() - 1).view(buffer);

@@ -8,8 +8,6 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Damage is left for the reader of the wheel's binaries to report, and the members before it still count.
 void forEachSoundMember(const Bytes& wheel, const std::function<void(const ZipMember&)>& visit) try {
   forEachZipMember(wheel, visit);
@@ -23,10 +21,7 @@ std::optional<std::string> textOf(const ZipMember& member) try { return member.u
 
 }  // namespace
 
-bool DiskFolder::has(const std::string& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
+bool DiskFolder::has(const std::string& path) { return kindOf(path) != FileKind::absent || isLink(path); }
 
 bool WheelFolder::has(const std::string& path) {
   if (!members_) list();
@@ -50,7 +45,7 @@ void WheelFolder::unpackMetadata() {
   metadata_.emplace();
   forEachSoundMember(wheel_, [&](const ZipMember& member) {
     const std::string path = path_ + '/' + member.name;
-    if (!path.ends_with(".json") || !has(fs::path(path).replace_extension(".cubin").string())) return;
+    if (!path.ends_with(".json") || !has(path.substr(0, path.rfind('.')) + ".cubin")) return;
     if (auto text = textOf(member)) metadata_->emplace(path, std::move(*text));
   });
 }

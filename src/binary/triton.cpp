@@ -19,7 +19,7 @@ using Json = nlohmann::json;
 constexpr std::uint64_t largestMetadata = 1 << 20;
 
 std::string withExtension(const std::string& path, const char* extension) {
-  return fs::path(path).replace_extension(extension).string();
+  return path.substr(0, path.rfind('.')) + extension;
 }
 
 /// Triton names a variant's directory by a SHA-256 in base 32.
@@ -32,7 +32,7 @@ bool isNamedByTriton(const fs::path& directory) {
 bool isAmongTritonsFiles(const std::string& cubinPath, Folder& folder) {
   const fs::path cubin(cubinPath);
   const fs::path group = cubin.parent_path() / ("__grp__" + cubin.stem().string() + ".json");
-  return isNamedByTriton(cubin.parent_path()) || folder.has(group.string()) ||
+  return isNamedByTriton(cubin.parent_path()) || folder.has(textOf(group)) ||
          folder.has(withExtension(cubinPath, ".ttir")) || folder.has(withExtension(cubinPath, ".ttgir"));
 }
 
@@ -94,7 +94,7 @@ std::optional<TritonLaunch> launchBeside(const std::string& cubinPath, Folder& f
 
 bool holdsTritonCubin(const fs::path& path, int depth) {
   DiskFolder disk;
-  if (!isDirectory(path)) return isTritonCubin(path.string(), disk);
+  if (!isDirectory(path)) return isTritonCubin(textOf(path), disk);
   std::error_code ignored;
   return depth > 0 && std::ranges::any_of(sortedEntries(path, ignored),
                                           [&](const fs::path& entry) { return holdsTritonCubin(entry, depth - 1); });
@@ -126,9 +126,8 @@ std::optional<TritonLaunch> tritonLaunchOf(const std::string& cubinPath, Folder&
 }
 
 std::optional<TritonLaunch> tritonLaunchOf(const std::string& cubinPath) {
-  std::error_code failure;
-  const std::string target = fs::canonical(cubinPath, failure).string();
-  if (failure) return std::nullopt;  // It is in a wheel.
+  const std::string target = realPathOf(cubinPath);
+  if (target.empty()) return std::nullopt;  // It is in a wheel.
   DiskFolder disk;
   if (auto launch = tritonLaunchOf(cubinPath, disk)) return launch;
   return target == cubinPath ? std::nullopt : tritonLaunchOf(target, disk);

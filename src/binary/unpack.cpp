@@ -8,11 +8,24 @@
 
 #include "binary/large_buffer.hpp"
 #include "binary/limits.hpp"
+#include "system/per_thread.hpp"
 
 namespace cuquery {
 namespace {
 
 constexpr std::uint64_t largestReusedBuffer = 4 << 20;
+
+/// What a thread keeps from one image to the next.
+struct Workspace {
+  std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> zstd{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  std::string input;
+  std::string output;
+};
+
+Workspace& workspace() {
+  static const PerThread<Workspace> workspaces;
+  return workspaces.own();
+}
 
 void decompress(Packing packing, std::string_view packed, char* out, std::uint64_t size) {
   if (packing == Packing::lz4) {
@@ -22,7 +35,7 @@ void decompress(Packing packing, std::string_view packed, char* out, std::uint64
     }
     throw corrupt("an LZ4 entry does not decompress to its stated size");
   }
-  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  const auto& context = workspace().zstd;
   if (!context) throw std::bad_alloc();
   if (ZSTD_decompressDCtx(context.get(), out, size, packed.data(), packed.size()) == size) return;
   throw corrupt("a zstd entry does not decompress to its stated size");
@@ -37,8 +50,8 @@ void withUnpacked(const Image& image, const std::function<void(const Bytes&)>& u
   }
   if (image.packing == Packing::none) return use(image.stored);
 
-  thread_local std::string reusedInput;
-  thread_local std::string reusedOutput;
+  std::string& reusedInput = workspace().input;
+  std::string& reusedOutput = workspace().output;
   std::string ownInput;
   std::optional<LargeBuffer> ownOutput;
   if (image.size > largestReusedBuffer) {

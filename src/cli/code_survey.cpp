@@ -39,7 +39,7 @@ class Surveyor {
     search.readsModulesAhead = true;
     for (const std::string& path : question_.paths) {
       const fs::path prefix = prefixOfInterpreter(path);
-      surveyPath(prefix.empty() ? path : prefix.string(), search);
+      surveyPath(prefix.empty() ? path : textOf(prefix), search);
     }
     survey_.input = search.finish();
     for (const auto& [directory, check] : checks_) append(survey_.leftToSystem, check.leftToSystem());
@@ -80,8 +80,8 @@ class Surveyor {
     if (!isFile || question_.isHere) judgeLoading(rows, named, isDirectory(path) ? real : fs::path());
     if (ofProgram.problem) addOrReplace(rows, {path, path}, Verdict::broken, *ofProgram.problem);
     for (const FrameworkState& state : frameworks) {
-      const CompatRow row{(path / state.file.lexically_relative(real)).lexically_normal(),
-                          state.file.lexically_relative(real), state.package};
+      const fs::path below = state.file.lexically_relative(real);
+      const CompatRow row{textOf(normalPath(path / below)), textOf(below), state.package};
       if (state.whyCpu) addOrReplace(rows, row, Verdict::cpu, *state.whyCpu);
       if (state.problem) addOrReplace(rows, row, Verdict::broken, *state.problem);
     }
@@ -94,7 +94,8 @@ class Surveyor {
     std::erase_if(frameworks, [&](const FrameworkState& state) {
       const auto namesIt = [&](const std::string& name) { return isPartOf(*state.framework, name); };
       const auto excludesIt = [&](const std::string& pattern) {
-        return namesIt(pattern) || matchesPart(pattern, state.file.lexically_relative(check.environment->directory));
+        return namesIt(pattern) ||
+               matchesPart(pattern, textOf(state.file.lexically_relative(check.environment->directory)));
       };
       const bool isAskedFor = question_.packages.empty() || std::ranges::any_of(question_.packages, namesIt);
       return !isAskedFor || std::ranges::any_of(question_.excluded, excludesIt);
@@ -116,7 +117,7 @@ class Surveyor {
       search.fail(path, noDeviceCodeIn(path));
     }
     for (const Distribution* distribution : check.installed()) {
-      if (distribution->damage) search.fail(distribution->record, *distribution->damage);
+      if (distribution->damage) search.fail(textOf(distribution->record), *distribution->damage);
     }
   }
 
@@ -131,7 +132,7 @@ class Surveyor {
     for (const Distribution* distribution : check.installed()) {
       if (!isAskedFor(distribution->package.name, frameworks)) continue;
       found_.insert(distribution->package.name);
-      if (distribution->damage) search.fail(distribution->record, *distribution->damage);
+      if (distribution->damage) search.fail(textOf(distribution->record), *distribution->damage);
       for (const std::string& file : distribution->files) addWithWhatItLoads(distribution->base / file, check, files);
     }
     for (const OutsideImport& import : check.environment->outside) {
@@ -147,7 +148,7 @@ class Surveyor {
   }
 
   void addWithWhatItLoads(const fs::path& file, LoadCheck& check, std::set<std::string>& files) const {
-    const fs::path real = resolvedPath(file);
+    const std::string real = realPathOf(textOf(file));
     if (real.empty() || isDirectory(real) || !files.insert(real).second || question_.onlyFrameworks) return;
     files.merge(check.tryLoading(file).loadedFiles);
   }
@@ -171,12 +172,10 @@ class Surveyor {
   }
 
   void addNeighboursIn(const fs::path& directory) {
-    LoadCheck& check = checkOf({});
-    std::error_code failure;
-    const auto options = fs::directory_options::skip_permission_denied;
-    for (fs::recursive_directory_iterator each(directory, options, failure), end; each != end;
-         each.increment(failure)) {
-      if (each->path().filename().string().find(".so") != std::string::npos) check.addNeighbour(each->path());
+    std::error_code ignored;
+    for (const DirectoryEntry& entry : listDirectory(textOf(directory), ignored)) {
+      if (entry.name.find(".so") != std::string::npos) checkOf({}).addNeighbour(directory / entry.name);
+      if (entry.kind == FileKind::directory) addNeighboursIn(directory / entry.name);
     }
   }
 

@@ -17,7 +17,7 @@ std::string adviceOf(const std::string& fix) { return fmt::format("It needs {}."
 
 bool isOf(const FrameworkState& state, const CompatRow& row) {
   return (row.package && isPartOf(*state.framework, row.package->name)) ||
-         state.loadedFiles.contains(resolvedPath(row.file));
+         state.loadedFiles.contains(realPathOf(row.file));
 }
 
 Finding findingOf(const FrameworkState& state, const CodeSurvey& survey, bool hasGpu, Severity ofFailure) {
@@ -36,7 +36,7 @@ Finding findingOf(const FrameworkState& state, const CodeSurvey& survey, bool ha
   std::optional<LoadProblem> problem = state.problem;
   // A library that it shares may be broken only for another framework.
   const bool isOwnFailure = failing != survey.rows.end() && (failing->result.verdict != Verdict::broken ||
-                                                             !state.loadedFiles.contains(resolvedPath(failing->file)));
+                                                             !state.loadedFiles.contains(realPathOf(failing->file)));
   if (!problem && isOwnFailure) problem = {failing->relativePath + ": " + failing->result.reason, failing->result.fix};
   if (problem) {
     finding = {.id = "framework-fails",

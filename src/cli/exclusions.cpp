@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "system/paths.hpp"
+#include "base/pattern.hpp"
 
 namespace cuquery {
 namespace {

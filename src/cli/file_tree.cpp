@@ -10,6 +10,7 @@
 #include "cuquery/record.hpp"
 #include "system/file.hpp"
 #include "system/parallel.hpp"
+#include "system/paths.hpp"
 
 namespace cuquery {
 namespace {
@@ -38,21 +39,18 @@ std::optional<fs::path> neighbourBehind(const fs::path& link) {
 }
 
 struct Listing {
-  std::vector<fs::directory_entry> entries;  ///< Unlike paths, these know their kinds, which saves a call for each.
+  std::vector<DirectoryEntry> entries;
   std::error_code failure;
 };
 
 /// Sorted, and without what is never a binary.
 Listing listingOf(const std::string& directory) {
   Listing listing;
-  std::error_code ignored;
-  for (fs::directory_iterator each(directory, listing.failure), end; each != end; each.increment(listing.failure)) {
-    const std::string& path = each->path().native();
-    const bool isPlainFile = !each->is_symlink(ignored) && each->is_regular_file(ignored);
-    if (!(isPlainFile && isNeverBinary(path)) && !path.ends_with("/__pycache__")) listing.entries.push_back(*each);
-  }
-  std::ranges::sort(
-      listing.entries, {}, [](const fs::directory_entry& entry) -> auto& { return entry.path().native(); });
+  listing.entries = listDirectory(directory, listing.failure);
+  std::erase_if(listing.entries, [](const DirectoryEntry& entry) {
+    return (entry.kind == FileKind::regular && isNeverBinary(entry.name)) || entry.name == "__pycache__";
+  });
+  std::ranges::sort(listing.entries, {}, &DirectoryEntry::name);
   return listing;
 }
 
@@ -63,9 +61,8 @@ std::map<std::string, Listing> listingsBelow(const std::string& root) {
   for (Texts level{root}; !level.empty();) {
     Texts next;
     const auto keep = [&](std::size_t i, Listing listing) {
-      std::error_code ignored;
-      for (const fs::directory_entry& entry : listing.entries) {
-        if (!entry.is_symlink(ignored) && entry.is_directory(ignored)) next.push_back(entry.path().string());
+      for (const DirectoryEntry& entry : listing.entries) {
+        if (entry.kind == FileKind::directory) next.push_back(below(level[i], entry.name));
       }
       listings[level[i]] = std::move(listing);
     };
@@ -82,7 +79,7 @@ class TreeSearch {
 
   void run(const std::string& root) {
     std::error_code failure;
-    const std::string target = fs::canonical(root, failure).string();
+    const std::string target = realPathOf(root, failure);
     const TreeEntry top{root, "", target, target};
     if (failure) return visitor_.onFailure(top, fileError("follow", root, failure));
     listings_ = listingsBelow(root);
@@ -101,42 +98,42 @@ class TreeSearch {
     auto listed = listings_.extract(directory.path);
     const Listing listing = listed ? std::move(listed.mapped()) : listingOf(directory.path);
     if (listing.failure) visitor_.onFailure(directory, fileError("read", directory.path, listing.failure));
-    for (const fs::directory_entry& entry : listing.entries) visit(directory, entry);
+    for (const DirectoryEntry& entry : listing.entries) visit(directory, entry);
   }
 
-  void visit(const TreeEntry& directory, const fs::directory_entry& found) {
-    const std::string name = found.path().filename().string();
-    const std::string place = below(directory.target, name);
-    TreeEntry entry{found.path().string(), below(directory.relativePath, name), place, place, directory.isLinked};
+  void visit(const TreeEntry& directory, const DirectoryEntry& found) {
+    const std::string place = below(directory.target, found.name);
+    TreeEntry entry{below(directory.path, found.name), below(directory.relativePath, found.name), place, place,
+                    directory.isLinked};
     std::error_code failure;
-    if (found.is_symlink(failure)) {
+    if (found.kind == FileKind::link) {
       const std::optional<fs::path> neighbour = neighbourBehind(place);
-      if (neighbour) entry.aliasOf = below(directory.relativePath, neighbour->string());
+      if (neighbour) entry.aliasOf = below(directory.relativePath, textOf(*neighbour));
       (neighbour ? aliases_ : links_).push_back(std::move(entry));
-    } else if (found.is_regular_file(failure)) {
+    } else if (found.kind == FileKind::regular) {
       visitor_.onFile(entry);
-    } else if (found.is_directory(failure)) {
+    } else if (found.kind == FileKind::directory) {
       search(entry);
-    } else if (failure) {
+    } else if (found.kind == FileKind::absent && kindOf(entry.path, failure) == FileKind::absent) {
       visitor_.onFailure(entry, fileError("examine", entry.path, failure));
     }
   }
 
   void follow(TreeEntry link) {
     std::error_code failure;
-    const fs::file_status status = fs::status(link.place, failure);
+    const FileKind kind = kindOf(link.place, failure);
     // Links that only lead to each other hide nothing, unless one stands where a binary should. Nor does the
     // interpreter of a venv that has been moved.
     const bool isInterpreter = link.place.find("/bin/python") != std::string::npos;
     const bool isHarmless = failure == std::errc::too_many_symbolic_link_levels || (failure && isInterpreter);
     if (isHarmless && !mayHoldDeviceCode(link.path, "")) return;
-    const fs::path target = failure ? fs::path() : fs::canonical(link.place, failure);
+    const std::string target = failure ? "" : realPathOf(link.place, failure);
     if (failure) return visitor_.onFailure(link, fileError("follow", link.path, failure));
-    link.target = target.string();
+    link.target = target;
     link.isLinked = true;
-    if (fs::is_regular_file(status)) return visitor_.onFile(link);
+    if (kind == FileKind::regular) return visitor_.onFile(link);
     const bool leadsAround = link.place.starts_with(below(link.target, ""));
-    if (fs::is_directory(status) && !link.aliasOf && !leadsAround) search(link);
+    if (kind == FileKind::directory && !link.aliasOf && !leadsAround) search(link);
   }
 
   const TreeVisitor& visitor_;

@@ -18,10 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string realPathOf(const std::string& path) {
-  std::error_code failure;
-  const fs::path real = fs::canonical(path, failure);
-  return failure ? path : real.string();
+/// A path that leads nowhere stays as it is, for the error to name.
+std::string realPathOrSame(const std::string& path) {
+  const std::string real = realPathOf(path);
+  return real.empty() ? path : real;
 }
 
 bool isAnyPackage(const Package& /*package*/) { return true; }
@@ -49,7 +49,7 @@ Preview previewOf(const TreeEntry& file, bool withModules) try {
 TreeEntry entryOf(const std::string& realPath, const std::string& root, const std::string& realRoot) {
   const fs::path below = root.empty() ? fs::path() : fs::path(realPath).lexically_relative(realRoot);
   if (below.empty() || *below.begin() == "..") return {realPath, realPath, realPath, realPath, true};
-  return {root / below, below, realPath, realPath};
+  return {textOf(root / below), textOf(below), realPath, realPath};
 }
 
 }  // namespace
@@ -75,14 +75,17 @@ class InputSearch::Walk {
       for (const std::string& file : *input.onlyFiles) files.push_back(entryOf(file, root_, realRoot_));
       visitAll(files);
     } else if (root_.empty()) {
-      attempt(path, [&] { visitNamedFile({path, path, realPathOf(path), realPathOf(path)}); });
+      attempt(path, [&] { visitNamedFile({path, path, realPathOrSame(path), realPathOrSame(path)}); });
     } else {
       search("");
     }
     for (const OutsideImport& import : input.outside) {
-      enter(import.root, import.package);
-      if (isDirectory(import.root / import.name)) search(import.name);
-      if (!isDirectory(import.root / import.name)) visitAll({entryOf(import.root / import.name, root_, realRoot_)});
+      enter(textOf(import.root), import.package);
+      if (isDirectory(import.root / import.name)) {
+        search(import.name);
+      } else {
+        visitAll({entryOf(textOf(import.root / import.name), root_, realRoot_)});
+      }
     }
     const bool metAnything = result.filesWithCode + result.failures.size() + leftOut_ > before;
     if (!metAnything && input.needsCode) result.failures.push_back({path, noDeviceCodeIn(path)});
@@ -92,7 +95,7 @@ class InputSearch::Walk {
  private:
   void enter(const std::string& root, const std::optional<Package>& editable) {
     root_ = root;
-    realRoot_ = realPathOf(root);
+    realRoot_ = realPathOrSame(root);
     editable_ = editable;
   }
 
@@ -159,7 +162,7 @@ class InputSearch::Walk {
     const fs::path target(file.target);
     const fs::path below = target.lexically_relative(realRoot_);
     if (!below.empty() && *below.begin() != "..") return ownerOf(below, root_);
-    return ownerOf(target.relative_path(), target.root_path());
+    return ownerOf(target, {});
   }
 
   /// Any package that lists the file can exclude it, so a record that is lost can only leave more to judge.

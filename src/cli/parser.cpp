@@ -7,8 +7,11 @@
 #include <map>
 
 #include "base/names.hpp"
+#include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/nvidia_smi_habits.hpp"
+#include "system/operating_system.hpp"
+#include "system/paths.hpp"
 
 namespace cuquery {
 namespace {
@@ -44,6 +47,13 @@ void declare(CLI::App& app, const Option& option) {
   declared->take_all();
 }
 
+void addValue(Arguments& arguments, const Option& option, const std::string& word) {
+  if (option.completes != Completes::files) return arguments.add(option, word);
+  const bool takesSeveral = option.repeats || option.name.empty();
+  if (!takesSeveral) return arguments.add(option, typedPath(word));
+  for (std::string& path : pathsOfArgument(word)) arguments.add(option, std::move(path));
+}
+
 /// A command is an operand here: a subcommand of CLI11 would not get the options that stand before it.
 Parsed parse(const Words& words, const Options& options) {
   CLI::App app;
@@ -60,7 +70,7 @@ Parsed parse(const Words& words, const Options& options) {
   }
   const std::vector<CLI::Option*> declared = app.get_options();
   for (std::size_t i = 0; i < options.size(); ++i) {
-    for (const std::string& value : unguarded(declared[i]->results())) parsed.arguments.add(*options[i], value);
+    for (const std::string& value : unguarded(declared[i]->results())) addValue(parsed.arguments, *options[i], value);
   }
   parsed.operands = unguarded(operands->results());
   parsed.unknownOptions = unguarded(app.remaining());
@@ -127,13 +137,18 @@ std::optional<Error> firstMistakeIn(const Parsed& parsed, std::span<const std::s
   return usageError(fmt::format("{} takes no argument {}", command.name, inQuotes(operands.front())), seeHelp);
 }
 
+bool isNamedDeviceQuery(std::string_view program) {
+  const std::string path = lowered(typedPath(std::string(program)));
+  std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+  if (name.ends_with(thisSystem.programEnding)) name.remove_suffix(thisSystem.programEnding.size());
+  return sameName(name, devicequeryCommand.name);
+}
+
 }  // namespace
 
 Invocation parseCommandLine(std::string_view programName, Words words) {
   // The original ignores its arguments, and scripts pass it some.
-  if (sameName(programName.substr(programName.rfind('/') + 1), devicequeryCommand.name)) {
-    return {&devicequeryCommand, true};
-  }
+  if (isNamedDeviceQuery(programName)) return {&devicequeryCommand, true};
 
   words = withFromBeforeEachSnapshot(words);
   const Lead lead = leadOf(words);
@@ -151,7 +166,7 @@ Invocation parseCommandLine(std::string_view programName, Words words) {
   invocation.arguments = std::move(parsed.arguments);
   if (lead.asksForHelp) invocation.arguments.add(option::help, "");
   if (command.operands != nullptr) {
-    for (const std::string& operand : operands) invocation.arguments.add(*command.operands, operand);
+    for (const std::string& operand : operands) addValue(invocation.arguments, *command.operands, operand);
   }
 
   if (invocation.mistake) {

@@ -35,7 +35,7 @@ Finding explainMissingLibrary(const SystemEvidence& system) {
                   .seen = libraryEvidence(system),
                   .fix = "Install NVIDIA's driver; the CUDA Toolkit does not contain it."};
   for (const std::string& library : system.emptyLibraries) finding.seen.push_back(library + " is an empty file");
-  if (!system.wasGathered()) {
+  if (!system.wasGathered) {
     finding.summary = "The loader found no libcuda.so.1";
     finding.suspected = "No driver is installed, or a container was started without GPU access.";
     finding.fix = "Run cuquery doctor on that machine, where it can tell these apart.";

@@ -73,7 +73,7 @@ MaybeFinding stub(const Evidence& evidence, const Error& error) {
       .fix = "Take the stub's directory out of LD_LIBRARY_PATH and /etc/ld.so.conf.d; it is only for linking."};
   const SystemEvidence& system = evidence.system;
   const auto isTheStub = [&](const std::string& path) { return path == system.loadedLibrary; };
-  if (system.wasGathered() && std::ranges::all_of(system.libraries, isTheStub)) {
+  if (system.wasGathered && std::ranges::all_of(system.libraries, isTheStub)) {
     finding.seen.emplace_back("no other libcuda is in the usual places");
     finding.fix += system.inContainer ? " Start the container with GPU access too." : " Install NVIDIA's driver too.";
   }

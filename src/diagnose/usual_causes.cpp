@@ -31,7 +31,7 @@ Finding notInitialized(const Evidence& evidence) {
   const bool nvmlFailsToo = whyNvmlIsAbsent(evidence.machine) == Cause::callFailed;
   if (nvmlFailsToo) {
     finding.seen.emplace_back(evidence.machine.nvml->whyAbsent->what());
-  } else if (mayUseHmm || !system.wasGathered()) {
+  } else if (mayUseHmm || !system.wasGathered) {
     finding.suspected = "If nvidia-smi works, HMM in nvidia_uvm is the usual cause.";
     finding.fix = "Reload nvidia_uvm with uvm_disable_hmm=1.";
   } else if (system.hmmDisabled.has_value()) {
@@ -61,7 +61,7 @@ Finding noDevice(const Evidence& evidence) {
 /// The mistakes that can be seen in the variables have been ruled out before.
 Finding invalidDevice(const SystemEvidence& system) {
   Finding finding{.id = "invalid-device", .summary = "The driver rejects its list of GPUs"};
-  if (!system.wasGathered()) {
+  if (!system.wasGathered) {
     finding.suspected =
         "CUDA_VISIBLE_DEVICES names one GPU twice, CUDA_DEVICE_ORDER is wrong, or a GPU failed to start.";
     finding.fix = "Unset both variables and try again.";
@@ -81,7 +81,7 @@ Finding refusedCall(const SystemEvidence& system) {
                   .fix = "Run the program under strace -f to see which call fails, and read dmesg."};
   const bool isConfined = system.inSandbox || system.inContainer;
   if (isConfined) finding.suspected = "The sandbox that this runs in forbids it.";
-  if (isConfined || !system.wasGathered()) {
+  if (isConfined || !system.wasGathered) {
     finding.fix =
         "Try outside any sandbox. If it works there, let the sandbox use /dev/nvidia*, /proc, /sys and Unix sockets.";
   }

@@ -79,7 +79,7 @@ Finding ofOwnLibrary(const Evidence& evidence) {
     return mismatch("NVML suits the module, so the image probably brings a libcuda of its own.",
                     "Remove the image's libcuda. If it has none, reboot the host.");
   }
-  if (system.inContainer || !system.wasGathered()) {
+  if (system.inContainer || !system.wasGathered) {
     return mismatch("The driver was upgraded without a reboot, or an image brings a libcuda of its own.",
                     "Reboot; in a container, remove the image's libcuda.");
   }

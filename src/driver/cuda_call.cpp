@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include "driver/cuda_errors.hpp"
+#include "system/operating_system.hpp"
 
 namespace cuquery {
 
 const SharedLibrary& libcuda() {
-  static const SharedLibrary library(cudaLibraryName);
+  static const SharedLibrary library(thisSystem.cudaLibrary);
   if (library.loaded()) return library;
   if (library.isAbsent()) throw Error(Status::noGpu, fmt::format("no NVIDIA driver library ({})", library.failure()));
   // The runtime has the same number for this as for no driver at all.

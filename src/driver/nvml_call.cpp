@@ -1,11 +1,12 @@
 #include "driver/nvml_call.hpp"
+#include "system/operating_system.hpp"
 
 #include <fmt/format.h>
 
 namespace cuquery {
 
 const SharedLibrary& libnvml() {
-  static const SharedLibrary library(nvmlLibraryName);
+  static const SharedLibrary library(thisSystem.nvmlLibrary);
   if (!library.loaded()) throw Error(Status::unavailable, Cause::notInstalled, "NVML is not installed");
   return library;
 }

@@ -3,34 +3,13 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "system/paths.hpp"
 
 namespace cuquery {
-namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<fs::path> expanded(const fs::path& root, const fs::path& pattern) {
-  std::vector<fs::path> paths{root};
-  for (const fs::path& part : pattern) {
-    std::vector<fs::path> below;
-    std::error_code ignored;
-    for (const fs::path& directory : paths) {
-      if (part.string().find('*') == std::string::npos) {
-        if (pathExists(directory / part)) below.push_back(directory / part);
-        continue;
-      }
-      for (const fs::path& entry : sortedEntries(directory, ignored)) {
-        if (matchesPattern(part, entry.filename())) below.push_back(entry);
-      }
-    }
-    paths = std::move(below);
-  }
-  return paths;
-}
-
-}  // namespace
 
 const std::vector<Framework>& frameworks() {
   static const std::vector<Framework> all{
@@ -85,7 +64,7 @@ bool isPartOf(const Framework& framework, std::string_view packageName) {
 std::vector<fs::path> filesMatching(const Texts& patterns, const PythonEnvironment& environment) {
   std::vector<fs::path> files;
   for (const fs::path& site : environment.sites) {
-    for (const std::string& pattern : patterns) append(files, expanded(site, pattern));
+    for (const std::string& pattern : patterns) append(files, pathsMatching(site, pattern));
     if (!files.empty()) break;
   }
   return files;

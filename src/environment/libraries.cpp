@@ -32,9 +32,8 @@ const Symbols* Library::symbols() try {
 }
 
 Library* Libraries::at(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return nullptr;
-  const std::string realPath = resolvedPath(path).string();
+  if (kindOf(textOf(path)) != FileKind::regular) return nullptr;
+  const std::string realPath = realPathOf(textOf(path));
   return &byRealPath_.try_emplace(realPath, realPath).first->second;
 }
 

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "environment/cuda_checks.hpp"
+#include "system/file.hpp"
 #include "system/paths.hpp"
 #include "system/process.hpp"
 
@@ -20,20 +22,17 @@ bool isNamedLikeLibrary(std::string_view path) {
   return name.ends_with(".so") || name.find(".so.") != std::string_view::npos;
 }
 
-std::string textAt(const fs::path& file) try {
-  constexpr std::uint64_t longestSource = 1 << 20;
-  return Bytes::ofFile(file).clipped(0, longestSource).text();
-} catch (const Error&) {
-  return "";
+std::string sourceAt(const fs::path& file) {
+  constexpr std::size_t longestSource = 1 << 20;
+  return readSystemFile(textOf(file), longestSource).value_or("");
 }
 
 /// Whether a line of a Python file fits the pattern, spaces aside.
 bool hasLine(const fs::path& file, const std::string& pattern) {
-  std::string text = textAt(file);
+  std::string text = sourceAt(file);
   std::erase(text, ' ');
-  return !pattern.empty() && std::ranges::any_of(split(text, "\n"), [&](std::string_view line) {
-    return matchesPattern(pattern, std::string(line));
-  });
+  return !pattern.empty() &&
+         std::ranges::any_of(split(text, "\n"), [&](std::string_view line) { return matchesPattern(pattern, line); });
 }
 
 std::optional<LoadProblem> whyCpuByVariable(const Framework& framework) {
@@ -70,7 +69,8 @@ void addLoadedFiles(std::set<std::string>& files, const Loader& process, std::si
 
 LoadCheck::LoadCheck(std::optional<PythonEnvironment> found, bool isHere, Libraries& libraries)
     : environment(std::move(found)),
-      surroundings_{libraries, isHere ? std::optional(loaderPaths()) : std::nullopt},
+      surroundings_{libraries, isHere ? loaderPaths() : std::nullopt},
+      isHere_(isHere),
       ofPrograms_(surroundings_) {}
 
 void LoadCheck::importFrameworks() {
@@ -89,7 +89,7 @@ void LoadCheck::findDistributions() {
       for (const std::string& file : distribution.files) {
         // A stub is only for the linker.
         if (isNamedLikeLibrary(file) && file.find("/stubs/") == std::string::npos) {
-          addNeighbour((distribution.base / file).lexically_normal());
+          addNeighbour(normalPath(distribution.base / file));
         }
       }
     }
@@ -140,7 +140,7 @@ std::vector<const Distribution*> LoadCheck::distributionsOf(const Framework& fra
   }
   // The one that people know it by comes first.
   std::ranges::stable_sort(own, {}, [&](const Distribution* distribution) {
-    return std::pair(!sign.string().starts_with(distribution->base.string()),
+    return std::pair(!textOf(sign).starts_with(textOf(distribution->base)),
                      distribution->package.name != framework.packages.front());
   });
   return own;
@@ -153,7 +153,7 @@ void LoadCheck::tryFramework(const Framework& framework) {
   PythonEnvironment ofImport = *environment;
   if (framework.platformVariable.empty()) {
     std::erase_if(ofImport.sites,
-                  [&](const fs::path& site) { return !signs.front().string().starts_with(site.string() + '/'); });
+                  [&](const fs::path& site) { return !textOf(signs.front()).starts_with(textOf(site) + '/'); });
   }
   const auto fileOf = [&](const std::string& path) {
     return path.empty() ? fs::path() : ofImport.siteWith(path).value_or("/") / path;
@@ -170,7 +170,7 @@ void LoadCheck::tryFramework(const Framework& framework) {
   state.problem = saysCpu ? std::nullopt : goneLibraryOf(framework, distributions);
   if (saysCpu || (libraries.empty() && !saysGpu && !state.problem)) {
     state.whyCpu = {"it is a build without GPU support", std::string(framework.gpuBuild)};
-  } else if (surroundings_.system) {
+  } else if (isHere_) {
     state.whyCpu = whyCpuByVariable(framework);
   }
   if (state.whyCpu) return state.problem.reset();
@@ -180,13 +180,13 @@ void LoadCheck::tryFramework(const Framework& framework) {
   pins = withoutAlternatives(std::move(pins));
   Loader process = newProcess();
   const auto& [preloader, words] = framework.preloading;
-  if (!words.empty() && textAt(fileOf(preloader)).find(words) != std::string::npos) process.preferOwnCopies();
+  if (!words.empty() && sourceAt(fileOf(preloader)).find(words) != std::string::npos) process.preferOwnCopies();
 
   std::vector<fs::path> files = filesMatching(framework.entries, ofImport);
   append(files, libraries);
   std::set<std::string> cudaLibraries;
   for (const fs::path& file : files) {
-    const std::optional<std::size_t> object = isNamedLikeLibrary(file.string()) ? process.load(file) : std::nullopt;
+    const std::optional<std::size_t> object = isNamedLikeLibrary(textOf(file)) ? process.load(file) : std::nullopt;
     if (!object) continue;
     const bool isForGpu = std::ranges::count(libraries, file) > 0;
     if (framework.opensPinnedLibraries && isForGpu) openPinnedLibraries(process, *object, pins);

@@ -59,6 +59,7 @@ class LoadCheck {
                                                                  const std::filesystem::path& sign) const;
 
   Surroundings surroundings_;
+  const bool isHere_;
   const Surroundings ofPrograms_;  ///< No Python code helps a program to its libraries.
   std::vector<const Distribution*> installed_;
   std::vector<FrameworkState> frameworks_;

@@ -74,7 +74,8 @@ std::size_t Loader::add(const Found& found, std::optional<std::size_t> by) {
   if (const auto known = find(library)) return *known;
   const std::optional<Linkage>& linkage = library->linkage;
   const bool isProgram = linkage && linkage->isExecutable;
-  Object object{library, found.origin, fs::absolute(isProgram ? fs::path(library->path) : found.path).parent_path()};
+  Object object{library, found.origin,
+                textOf(fs::absolute(isProgram ? fs::path(library->path) : found.path).parent_path())};
   if (linkage && !linkage->runpath) {
     object.rpath = directoriesIn(linkage->rpath, object.directory, surroundings_->system.has_value());
   }

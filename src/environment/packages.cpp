@@ -17,9 +17,9 @@ namespace fs = std::filesystem;
 
 std::string recordAt(const fs::path& path) {
   constexpr std::size_t largestRecord = 64 << 20;
-  const Bytes bytes = Bytes::ofFile(path.string());
+  const Bytes bytes = Bytes::ofFile(textOf(path));
   if (bytes.size() > largestRecord) {
-    throw Error(Status::badInput, fmt::format("{} is larger than 64 MiB", path.string()));
+    throw Error(Status::badInput, fmt::format("{} is larger than 64 MiB", textOf(path)));
   }
   return bytes.text();
 }
@@ -36,7 +36,7 @@ void readPipRecord(Distribution& distribution) {
   const fs::path record = distribution.record / "RECORD";
   if (!pathExists(record)) return;  // Linux distributions leave it out.
   const std::string text = recordAt(record);
-  distribution.files = aboutFile(record, [&] { return filesInRecord(text); });
+  distribution.files = aboutFile(textOf(record), [&] { return filesInRecord(text); });
 }
 
 void readCondaRecord(Distribution& distribution) {
@@ -47,7 +47,7 @@ void readCondaRecord(Distribution& distribution) {
   };
   Json record = Json::parse(recordAt(distribution.record), isNeeded, false);
   if (!record.is_object() || !record["name"].is_string() || !record["version"].is_string()) {
-    throw corrupt("it is no record of conda").about(distribution.record);
+    throw corrupt("it is no record of conda").about(textOf(distribution.record));
   }
   distribution.package = {record["name"], record["version"]};
   for (const Json& path : record["files"]) {
@@ -71,7 +71,7 @@ Distribution filledIn(Distribution distribution) {
 }  // namespace
 
 std::optional<Package> packageOfWheel(const fs::path& wheel) {
-  return wheel.extension() == ".whl" || wheel.extension() == ".egg" ? packageNamed(wheel.stem()) : std::nullopt;
+  return wheel.extension() == ".whl" || wheel.extension() == ".egg" ? packageNamed(textOf(wheel.stem())) : std::nullopt;
 }
 
 bool isSamePackageName(std::string_view left, std::string_view right) {
@@ -106,7 +106,7 @@ std::vector<fs::path> sitesOf(const fs::path& prefix) {
     for (const fs::path& python : sortedEntries(prefix / libraries, ignored)) {
       const std::string name = python.filename().string();
       // conda links lib/python3.1 to lib/python3.11.
-      if ((!name.starts_with("python") && !name.starts_with("pypy")) || fs::is_symlink(python, ignored)) continue;
+      if ((!name.starts_with("python") && !name.starts_with("pypy")) || isLink(textOf(python))) continue;
       add(python / "site-packages");
       add(python / "dist-packages");
     }
@@ -118,14 +118,14 @@ std::vector<fs::path> sitesOf(const fs::path& prefix) {
 const std::vector<Distribution>& PackageIndex::distributionsIn(const fs::path& directory) {
   const fs::path base = resolvedPath(directory);
   const std::lock_guard lock(mutex_);
-  const auto [entry, isNew] = distributions_.try_emplace(base.string());
+  const auto [entry, isNew] = distributions_.try_emplace(textOf(base));
   std::vector<Distribution>& distributions = entry->second;
   if (!isNew || base.empty()) return distributions;
 
   std::vector<Distribution> found;
   std::error_code ignored;
   for (const fs::path& path : sortedEntries(base, ignored)) {
-    const auto package = path.extension() == ".dist-info" ? packageNamed(path.stem()) : std::nullopt;
+    const auto package = path.extension() == ".dist-info" ? packageNamed(textOf(path.stem())) : std::nullopt;
     if (package) found.push_back({*package, base, path});
   }
   for (const fs::path& path : sortedEntries(base / "conda-meta", ignored)) {
@@ -140,7 +140,7 @@ const std::vector<Distribution>& PackageIndex::distributionsIn(const fs::path& d
 
 const PackageIndex::Owners& PackageIndex::ownersIn(const fs::path& directory) {
   const std::lock_guard lock(mutex_);
-  const auto [entry, isNew] = owners_.try_emplace(directory.string());
+  const auto [entry, isNew] = owners_.try_emplace(textOf(directory));
   Owners& owners = entry->second;
   if (!isNew) return owners;
   for (const Distribution& distribution : distributionsIn(directory)) {
@@ -151,7 +151,7 @@ const PackageIndex::Owners& PackageIndex::ownersIn(const fs::path& directory) {
     for (const Distribution& distribution : distributionsIn(site)) {
       for (const std::string& file : distribution.files) {
         if (!file.starts_with("../")) continue;
-        owners.emplace((site.lexically_relative(directory) / file).lexically_normal(), &distribution);
+        owners.emplace(textOf(normalPath(site.lexically_relative(directory) / file)), &distribution);
       }
     }
   }
@@ -162,7 +162,7 @@ const Distribution* PackageIndex::ownerOf(const fs::path& file, const fs::path& 
   for (fs::path directory = file.parent_path();; directory = directory.parent_path()) {
     const fs::path relative = directory.empty() ? file : file.lexically_relative(directory);
     const Distribution* owner = nullptr;
-    for (auto [listed, end] = ownersIn(root / directory).equal_range(relative); listed != end; ++listed) {
+    for (auto [listed, end] = ownersIn(root / directory).equal_range(textOf(relative)); listed != end; ++listed) {
       const bool comesFirst = owner == nullptr || listed->second->record < owner->record;
       if (comesFirst && accepts(*listed->second)) owner = listed->second;
     }
@@ -171,7 +171,7 @@ const Distribution* PackageIndex::ownerOf(const fs::path& file, const fs::path& 
 }
 
 const Distribution* PackageIndex::ownerOf(const fs::path& file) {
-  return ownerOf(file.relative_path(), file.root_path(), [](const Distribution& /*any*/) { return true; });
+  return ownerOf(file, {}, [](const Distribution& /*any*/) { return true; });
 }
 
 }  // namespace cuquery

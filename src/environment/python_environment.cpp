@@ -8,6 +8,7 @@
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "system/file.hpp"
+#include "system/operating_system.hpp"
 #include "system/paths.hpp"
 #include "system/process.hpp"
 
@@ -16,12 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string textAt(const fs::path& file) {
-  const std::string contents = readSystemFile(file).value_or("");
-  std::string_view text = contents;
-  consume(text, byteOrderMark);
-  return std::string(text);
-}
+std::string textAt(const fs::path& file) { return readSystemFile(textOf(file)).value_or(""); }
 
 bool isSite(const fs::path& path) { return path.filename() == "site-packages" || path.filename() == "dist-packages"; }
 
@@ -100,7 +96,7 @@ class PathBuilder {
  private:
   void addImport(const fs::path& entry, const std::optional<Package>& package) {
     if (liesIn(entry, environment_.directory)) return;
-    environment_.outside.push_back({entry.parent_path(), entry.filename(), package});
+    environment_.outside.push_back({entry.parent_path(), textOf(entry.filename()), package});
   }
 
   /// The parts of a namespace package, which has no __init__.py, do not hide each other.
@@ -149,9 +145,9 @@ class PathBuilder {
 
   bool isThere(const fs::path& path, const fs::path& namedBy) {
     if (!resolvedPath(path).empty()) return true;
-    if (liesIn(path.lexically_normal(), environment_.directory)) return false;  // conda lists places that it might use.
+    if (liesIn(normalPath(path), environment_.directory)) return false;  // conda lists places that it might use.
     environment_.notFollowed.push_back(
-        fmt::format("{} names {}, which is not there", namedBy.filename().string(), path.string()));
+        fmt::format("{} names {}, which is not there", namedBy.filename().string(), textOf(path)));
     return false;
   }
 
@@ -192,7 +188,7 @@ void addBaseSites(PathBuilder& path, PythonEnvironment& environment, const fs::p
   const fs::path base = fs::path(settingOf(environment.directory, "home")).parent_path();
   if (!isDirectory(base)) {
     return environment.notFollowed.push_back(
-        fmt::format("the venv also imports from {}, which is not there", inQuotes(base.string())));
+        fmt::format("the venv also imports from {}, which is not there", inQuotes(textOf(base))));
   }
   for (const fs::path& site : sitesOf(base)) {
     const fs::path version = site.parent_path().filename();
@@ -218,7 +214,7 @@ std::optional<PythonEnvironment> environmentAt(const fs::path& path, bool isHere
   PythonEnvironment environment{directory};
   PathBuilder builder(environment);
   const std::string variable = isHere && isPrefix(directory) ? environmentValue("PYTHONPATH") : "";
-  for (const std::string_view entry : split(variable, ":")) builder.add(entry, std::nullopt);
+  for (const std::string_view entry : split(variable, thisSystem.listSeparator)) builder.add(entry, std::nullopt);
   for (const fs::path& site : own) builder.addSite(site);
   if (!own.empty() && lowered(settingOf(directory, "include-system-site-packages")) == "true") {
     addBaseSites(builder, environment, own.front(), isHere);

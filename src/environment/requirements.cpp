@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "system/file.hpp"
+#include "system/paths.hpp"
 
 namespace cuquery {
 namespace {
@@ -49,7 +50,7 @@ struct Requirement {
 
 std::vector<Requirement> requirementsOf(const Distribution& distribution) {
   std::vector<Requirement> requirements(distribution.condaDependencies.begin(), distribution.condaDependencies.end());
-  const std::string metadata = readSystemFile(distribution.record / "METADATA").value_or("");
+  const std::string metadata = readSystemFile(textOf(distribution.record / "METADATA")).value_or("");
   for (std::string_view line : split(metadata, "\n")) {
     if (consume(line, "Requires-Dist:")) requirements.emplace_back(line);
   }

@@ -19,7 +19,7 @@ void Channel::send(std::string_view message) const {
 
 bool Channel::receive(const std::function<void(std::string_view)>& handle) {
   std::array<char, 64 << 10> buffer;  // Not cleared, which would touch all its pages.
-  const std::size_t count = connection_.incoming.readSome(buffer.data(), buffer.size());
+  const std::size_t count = connection_.receive(buffer.data(), buffer.size());
   inbox_.append(buffer.data(), count);
 
   std::string_view rest = inbox_;

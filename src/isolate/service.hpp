@@ -30,7 +30,7 @@ using Performer = std::function<Records(std::string_view task)>;
 struct Service {
   const Vocabulary& (*vocabulary)();
   Performer (*start)();
-  ChildProcess::Main main;
+  const ChildProcess::Role* role;
 };
 
 /// A task that is ready to be sent.
@@ -80,7 +80,8 @@ class ServiceOf {
 
   static void main(Connection connection, char* sharedMemory) { serve(service, std::move(connection), sharedMemory); }
 
-  static constexpr Service service{State::vocabulary, start, main};
+  static inline const ChildProcess::Role role{main};
+  static constexpr Service service{State::vocabulary, start, &role};
 };
 
 /// Without the copy that a list in braces would make.

@@ -18,15 +18,15 @@ Worker::Worker(const Service& service, Placement placement, std::optional<std::s
     : vocabulary_(service.vocabulary()),
       setUp_(std::move(setUp)),
       sharedMemory_(sharedMemory(sizeof(Board))),
-      board_(new (sharedMemory_.get()) Board) {
+      board_(new (sharedMemory_.bytes.get()) Board) {
   auto [ours, theirs] = connectedEnds();
   channel_.emplace(std::move(ours));
   if (placement == Placement::processes) {
-    process_.emplace(service.main, std::move(theirs), sharedMemory_.get());
+    process_.emplace(*service.role, std::move(theirs), sharedMemory_);
     return;
   }
   try {
-    thread_ = std::thread(runInThread, service.main, std::move(theirs), sharedMemory_);
+    thread_ = std::thread(runInThread, service.role->main, std::move(theirs), sharedMemory_.bytes);
   } catch (const std::system_error& failure) {
     throw cannotStartWorker(failure.code());
   }

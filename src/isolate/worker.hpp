@@ -41,7 +41,7 @@ class Worker {
  private:
   const Vocabulary& vocabulary_;
   std::optional<std::string> setUp_;
-  std::shared_ptr<char[]> sharedMemory_;
+  SharedMemory sharedMemory_;
   const Board* board_;
   std::optional<Channel> channel_;
   std::optional<ChildProcess> process_;

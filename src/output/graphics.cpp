@@ -23,7 +23,7 @@ std::string chartOf(const Integers& values, std::size_t width) {
     const auto part = std::span(values).subspan(first, (cell + 1) * values.size() / cells - first);
     const double mean = std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(part.size());
     const auto top = std::ssize(levels) - 1;
-    chart += levels[std::clamp(std::lround(mean / greatest * top), 0L, top)];
+    chart += levels[std::clamp<std::ptrdiff_t>(std::lround(mean / greatest * top), 0, top)];
   }
   return chart;
 }

@@ -11,6 +11,7 @@
 #include "query/probe_tasks.hpp"
 #include "query/remembered.hpp"
 #include "record/table.hpp"
+#include "system/operating_system.hpp"
 #include "system/process.hpp"
 
 namespace cuquery {
@@ -100,6 +101,7 @@ Plan planForRemembering(const Request& request) {
 }  // namespace
 
 Machine askCheapestSource(const Request& request, const Isolation& isolation) {
+  if (!thisSystem.canRememberFacts) return askDriver(planFor(request), isolation);
   if (!remembered::canAnswer(request)) return askAndForgetOnFailure(planFor(request), isolation);
 
   auto [evidence, machine] = recall(request, isolation);

@@ -17,7 +17,7 @@ void addFilesIn(const std::string& directory, Paths& files) {
   std::error_code failure;
   const std::size_t before = files.size();
   for (const std::filesystem::path& entry : sortedEntries(directory, failure)) {
-    if (!entry.filename().native().starts_with('.')) files.push_back({entry, true});
+    if (!textOf(entry.filename()).starts_with('.')) files.push_back({textOf(entry), true});
   }
   if (failure) throw fileError("read", directory, failure);
   if (files.size() == before) throw Error(Status::badInput, fmt::format("{} holds no snapshot", directory));
@@ -39,8 +39,7 @@ Paths filesIn(const Texts& paths) {
 bool areWorthThreads(const Paths& files) {
   constexpr std::size_t fewFiles = 8;
   const auto cannotBlock = [](const SnapshotFiles::Path& path) {
-    std::error_code ignored;
-    return path.isFromDirectory || (path.name != "-" && std::filesystem::is_regular_file(path.name, ignored));
+    return path.isFromDirectory || (path.name != "-" && kindOf(path.name) == FileKind::regular);
   };
   return files.size() > fewFiles && std::ranges::all_of(files, cannotBlock);
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "system/connection.hpp"
+#include "system/memory.hpp"
 
 namespace cuquery {
 
@@ -15,7 +16,16 @@ class ChildProcess {
   /// What the child runs. It may rely on nothing of its parent but these two.
   using Main = void (*)(Connection toParent, char* sharedMemory);
 
-  ChildProcess(Main main, Connection toParent, char* sharedMemory);
+  /// A `Main` that a new copy of the program can find again. It must be a static object, made before `main` starts.
+  struct Role {
+    explicit Role(Main function) noexcept : main(function), previous(std::exchange(last, this)) {}
+
+    Main main;
+    const Role* previous;
+    static inline const Role* last = nullptr;
+  };
+
+  ChildProcess(const Role& role, Connection toParent, const SharedMemory& memory);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
@@ -24,7 +34,7 @@ class ChildProcess {
   std::string causeOfDeath();
 
  private:
-  std::optional<int> id_;  ///< Empty once it has been collected, when the number may be another's.
+  std::optional<std::intptr_t> id_;  ///< Empty once it has been collected, when the number may be another's.
 };
 
 /// Call this last. Unless the system will collect the children, it kills them and waits, at most this long.

@@ -14,8 +14,11 @@ struct Connection {
   File incoming;
   File outgoing;
 
-  /// If the other end has gone, nothing happens, and `incoming` will tell.
+  /// If the other end has gone, nothing happens, and `receive` will tell.
   void send(std::string_view bytes) const;
+
+  /// Waits for some bytes. Returns 0 once the other end has gone.
+  std::size_t receive(char* buffer, std::size_t size) const;
 
   /// Whether reading would not wait.
   [[nodiscard]] bool hasInput() const;

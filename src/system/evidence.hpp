@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cuquery/version.hpp"
 #include "system/kernel_driver.hpp"
+#include "system/toolkit.hpp"
 
 namespace cuquery {
 
@@ -24,11 +24,6 @@ struct PciGpu {
 enum class ModuleKind { unknown, open, proprietary };
 
 inline constexpr std::string_view nixosDriverDirectory = "/run/opengl-driver/lib";
-
-struct Toolkit {
-  std::string directory;
-  Version version;
-};
 
 /// What the operating system says about CUDA on this machine.
 struct SystemEvidence {
@@ -56,10 +51,13 @@ struct SystemEvidence {
   std::string home = {};
 
   /// False for a snapshot, where what is not here may have been there all the same.
-  [[nodiscard]] bool wasGathered() const { return !nodes.empty(); }
+  bool wasGathered = false;
 };
 
 /// Reads only files that do not take the driver's locks, so it cannot hang on a wedged GPU.
 SystemEvidence gatherSystemEvidence(const std::string& loadedLibrary);
+
+/// The part of that which each back end finds in its own way.
+SystemEvidence evidenceOfThisSystem();
 
 }  // namespace cuquery

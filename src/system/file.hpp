@@ -21,7 +21,7 @@ Error fileError(std::string_view action, std::string_view path, std::error_code 
 /// An open file or pipe, and the name that errors call it by.
 class File {
  public:
-  using Handle = int;
+  using Handle = std::intptr_t;  ///< A descriptor, or a HANDLE of Windows.
 
   File(Handle handle, std::string name) : handle_(handle), name_(std::move(name)) {}
   File(File&& other) noexcept : handle_(std::exchange(other.handle_, noHandle)), name_(std::move(other.name_)) {}
@@ -30,6 +30,9 @@ class File {
 
   /// For reading. It does not wait for the writer of a FIFO.
   static File open(const std::string& path);
+
+  /// The same, but a failure is left in `lastSystemError`.
+  static std::optional<File> tryToOpen(const std::string& path);
   /// A file that a user named, which may be a pipe: `-` is standard input.
   static File input(const std::string& path);
 
@@ -58,7 +61,7 @@ class File {
 /// Writes everything, or returns false and sets `lastSystemError`.
 bool writeAll(File::Handle handle, std::string_view bytes);
 
-/// The start of a small file, trimmed; nothing if it cannot be read.
-std::optional<std::string> readSystemFile(const std::string& path);
+/// The start of a text file, trimmed and without a byte order mark; nothing if it cannot be read.
+std::optional<std::string> readSystemFile(const std::string& path, std::size_t most = 64 << 10);
 
 }  // namespace cuquery

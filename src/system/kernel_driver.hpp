@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
+
 // What the operating system shows of NVIDIA's driver.
 namespace cuquery {
 
@@ -31,7 +33,7 @@ struct DeviceNode {
   Access access;
 
   /// One GPU's, such as /dev/nvidia0.
-  [[nodiscard]] bool isOfGpu() const;
+  [[nodiscard]] bool isOfGpu() const { return isDigit(path.back()); }
 };
 
 /// The two nodes that CUDA always needs, those of GPUs, and on Tegra /dev/nvmap.

@@ -15,6 +15,7 @@ struct LoaderPaths {
   Texts usual = {};
 };
 
-LoaderPaths loaderPaths();
+/// Nothing on a system whose loader has no model here.
+std::optional<LoaderPaths> loaderPaths();
 
 }  // namespace cuquery

@@ -2,38 +2,80 @@
 
 #include <algorithm>
 
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "system/operating_system.hpp"
+
 namespace cuquery {
+namespace {
 
-bool pathExists(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::exists(path, ignored);
+namespace fs = std::filesystem;
+
+std::vector<std::string> sortedNames(const fs::path& directory, std::error_code& failure) {
+  std::vector<std::string> names;
+  for (DirectoryEntry& entry : listDirectory(textOf(directory), failure)) names.push_back(std::move(entry.name));
+  std::ranges::sort(names);
+  return names;
 }
 
-bool isDirectory(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored);
+bool fitsWildcards(const std::string& part, const std::string& name) {
+  std::string pattern;
+  for (const char letter : part) pattern += letter == '[' ? "\\[" : std::string(1, letter);
+  return thisSystem.namesIgnoreCase ? matchesPattern(lowered(pattern), lowered(name)) : matchesPattern(pattern, name);
 }
 
-std::filesystem::path resolvedPath(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::canonical(path, ignored);
+}  // namespace
+
+fs::path normalPath(const fs::path& path) {
+  const std::string normal = textOf(path.lexically_normal());
+  // MinGW's library takes the two slashes before a server's name for one.
+  const bool hasLostSlash = textOf(path).starts_with("//") && !normal.starts_with("//");
+  return hasLostSlash ? '/' + normal : normal;
 }
 
-std::vector<std::filesystem::path> sortedEntries(const std::filesystem::path& directory, std::error_code& failure) {
-  std::vector<std::filesystem::path> paths;
-  const std::filesystem::directory_iterator end;
-  for (std::filesystem::directory_iterator entry(directory, failure); entry != end; entry.increment(failure)) {
-    paths.push_back(entry->path());
-  }
-  std::ranges::sort(paths, {}, &std::filesystem::path::native);
+FileKind kindOf(const std::string& path) {
+  std::error_code ignored;
+  return kindOf(path, ignored);
+}
+
+bool pathExists(const fs::path& path) { return kindOf(textOf(path)) != FileKind::absent; }
+
+bool isDirectory(const fs::path& path) { return kindOf(textOf(path)) == FileKind::directory; }
+
+std::string realPathOf(const std::string& path) {
+  std::error_code ignored;
+  return realPathOf(path, ignored);
+}
+
+fs::path resolvedPath(const fs::path& path) { return realPathOf(textOf(path)); }
+
+std::vector<fs::path> sortedEntries(const fs::path& directory, std::error_code& failure) {
+  std::vector<fs::path> paths;
+  for (const std::string& name : sortedNames(directory, failure)) paths.push_back(directory / name);
   return paths;
 }
 
-std::vector<std::string> entriesOf(const std::string& directory) {
+std::vector<std::string> entriesOf(const fs::path& directory) {
   std::error_code ignored;
-  std::vector<std::string> names;
-  for (const std::filesystem::path& entry : sortedEntries(directory, ignored)) names.push_back(entry.filename());
-  return names;
+  return sortedNames(directory, ignored);
+}
+
+std::vector<fs::path> pathsMatching(const fs::path& root, const fs::path& pattern) {
+  std::vector<fs::path> paths{root};
+  for (const fs::path& part : pattern) {
+    std::vector<fs::path> below;
+    for (const fs::path& directory : paths) {
+      if (textOf(part).find_first_of("*?") == std::string::npos) {
+        if (pathExists(directory / part)) below.push_back(directory / part);
+        continue;
+      }
+      for (const std::string& name : entriesOf(directory.empty() ? "." : directory)) {
+        if (fitsWildcards(textOf(part), name)) below.push_back(directory / name);
+      }
+    }
+    paths = std::move(below);
+  }
+  return paths;
 }
 
 }  // namespace cuquery

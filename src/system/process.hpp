@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 // This process and its surroundings.
 namespace cuquery {
@@ -13,6 +14,9 @@ std::string environmentValue(const char* name);
 
 /// Leaves a variable that is set. No other thread may be running.
 void setEnvironmentDefault(const char* name, const char* value);
+
+/// Each variable as NAME=value. Where the case of a name does not matter, it is in capitals.
+std::vector<std::string> environmentEntries();
 
 /// Every `CUDA_*` and `NVIDIA_*` variable.
 std::map<std::string, std::string> cudaVariables();
@@ -28,8 +32,5 @@ bool seesHostProcesses();
 
 /// The cores that this process may use, which under a scheduler are fewer than the machine has.
 std::size_t usableCores();
-
-/// For the start of a program, whose caller may have left signals ignored that it relies on.
-void restoreDefaultSignals();
 
 }  // namespace cuquery

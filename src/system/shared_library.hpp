@@ -11,10 +11,6 @@
 
 namespace cuquery {
 
-/// The names by which the loader finds the driver's two libraries.
-extern const char* const cudaLibraryName;
-extern const char* const nvmlLibraryName;
-
 /// A library loaded at run time. It stays loaded, since drivers leave threads behind.
 class SharedLibrary {
  public:

@@ -8,9 +8,8 @@
 // through the host.
 #include "cuda_work.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -18,6 +17,7 @@
 #include <set>
 
 #include "latencies.hpp"
+#include "system.hpp"
 
 using fake::currentDevice;
 using fake::deviceAt;
@@ -30,7 +30,9 @@ namespace {
 constexpr int outOfMemory = 2, invalidContext = 201, peerAccessUnsupported = 217, peerAccessAlreadyEnabled = 704;
 constexpr double efficiency = 0.9, pcie5Bandwidth = 63e9;
 
-thread_local std::vector<int> contextStack;
+// No thread_local here has a destructor, which MinGW would run on freed memory.
+thread_local std::array<int, 16> contextStack;
+thread_local std::size_t contextCount = 0;
 
 /// A whole number, so that how long some work takes does not depend on the work before it.
 using Picoseconds = std::uint64_t;
@@ -111,11 +113,10 @@ std::size_t freeMemory() {
   return free;
 }
 
-/// Pages that are never touched cost nothing.
 int allocate(fake::Call call, void** address, std::size_t size, int device) {
   if (call.error != 0) return call.error;
-  *address = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (*address == MAP_FAILED) return outOfMemory;
+  *address = fake::reserve(size);
+  if (*address == nullptr) return outOfMemory;
   const std::lock_guard lock(stateLock);
   allocations[*address] = {device, size};
   return 0;
@@ -124,7 +125,7 @@ int allocate(fake::Call call, void** address, std::size_t size, int device) {
 int release(fake::Call call, void* address) {
   const std::lock_guard lock(stateLock);
   forgetCopiesOf(address);
-  munmap(address, allocations.extract(address).mapped().size);
+  fake::giveBack(address, allocations.extract(address).mapped().size);
   return call.error;
 }
 
@@ -142,7 +143,9 @@ int copy(std::string_view function, void* destination, const void* source, std::
 
 /// Those of a GPU's NVLinks that are up and lead to the peer or to a switch.
 int nvLinksBetween(int from, int to) {
-  thread_local std::map<std::pair<int, int>, int> known;
+  static std::map<std::pair<int, int>, int> known;
+  static std::mutex knownLock;
+  const std::lock_guard lock(knownLock);
   if (known.contains({from, to})) return known[{from, to}];
   int& count = known[{from, to}];
   for (int link = 0; link < 36; ++link) {
@@ -199,7 +202,7 @@ Parameter parameterAt(void** parameters, int position) {
 
 }  // namespace
 
-int fake::currentDevice() { return contextStack.empty() ? -1 : contextStack.back(); }
+int fake::currentDevice() { return contextCount == 0 ? -1 : contextStack.at(contextCount - 1); }
 
 const void* fake::ownKernel(std::string_view name) {
   const Kernel* kernel = std::ranges::find(kernels, name, &Kernel::name);
@@ -217,7 +220,7 @@ extern "C" {
 int cuCtxCreate_v2(const void** handle, unsigned /*flags*/, int device) {
   *handle = &deviceAt(device);
   const int error = enter(__func__, device).error;
-  if (error == 0) contextStack.push_back(device);
+  if (error == 0) contextStack.at(contextCount++) = device;
   return error;
 }
 
@@ -225,14 +228,14 @@ int cuCtxDestroy_v2(const void* /*handle*/) { return enter(__func__).error; }
 
 int cuCtxPushCurrent_v2(const void* handle) {
   const int error = enter(__func__, deviceOf(handle)).error;
-  if (error == 0) contextStack.push_back(deviceOf(handle));
+  if (error == 0) contextStack.at(contextCount++) = deviceOf(handle);
   return error;
 }
 
 int cuCtxPopCurrent_v2(void** /*handle*/) {
   const int device = currentDevice();
   if (device < 0) return invalidContext;
-  contextStack.pop_back();
+  --contextCount;
   return enter(__func__, device).error;
 }
 

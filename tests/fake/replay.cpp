@@ -1,17 +1,18 @@
 #include "replay.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
-#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <set>
 #include <sstream>
+#include <thread>
 
 #include "latencies.hpp"
+#include "system.hpp"
 
 namespace fake {
+
+using namespace std::chrono_literals;
 
 Json documentIn(const char* variable) {
   const char* path = std::getenv(variable);
@@ -60,9 +61,8 @@ Call enter(std::string_view name, int device, int peer) {
   static std::atomic<bool> isJammed = false;
   const std::string onGpu = std::string(name) + (device < 0 ? "" : "@" + std::to_string(device));
   const std::string onPair = onGpu + (peer < 0 ? "" : "-" + std::to_string(peer));
-  // One write for each line, so that those of several threads do not mix.
-  if (const char* log = std::getenv("FAKE_LOG")) std::ofstream(log, std::ios::app) << onPair + "\n";
-  while (isJammed) pause();
+  if (const char* log = std::getenv("FAKE_LOG")) appendTo(log, onPair + "\n");
+  while (isJammed) std::this_thread::sleep_for(1h);
   waitAsRealDriverWould(name);
   const char* faults = std::getenv("FAKE_FAULTS");
   if (faults == nullptr) return {};
@@ -72,17 +72,15 @@ Call enter(std::string_view name, int device, int peer) {
     const std::string action = fault.substr(fault.find('=') + 1);
     if (call != name && call != onGpu && call != onPair) continue;
     if (action == "jam") isJammed = true;
-    while (action == "hang" || action == "jam") pause();
-    if (action == "crash") {
-      std::signal(SIGSEGV, SIG_DFL);
-      std::raise(SIGSEGV);
-    }
-    if (action == "exit") _exit(0);
-    if (action == "slow") sleep(3);
-    if (action == "lag") usleep(40'000);
+    while (action == "hang" || action == "jam") std::this_thread::sleep_for(1h);
+    if (action == "crash") crash();
+    if (action == "exit") std::_Exit(0);
+    if (action == "slow") std::this_thread::sleep_for(3s);
+    if (action == "lag") std::this_thread::sleep_for(40ms);
     if (action == "noisy") {
-      dprintf(STDOUT_FILENO, "driver noise\n");
-      dprintf(STDERR_FILENO, "driver noise\n");
+      std::fputs("driver noise\n", stdout);
+      std::fflush(stdout);
+      std::fputs("driver noise\n", stderr);
     }
     return {static_cast<int>(std::strtol(action.c_str(), nullptr, 10)), action == "nonsense"};
   }

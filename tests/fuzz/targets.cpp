@@ -58,7 +58,7 @@ bool claimsCubin(std::string_view input) {
 void snapshot(std::string_view input) {
   File file(memfd_create("snapshot", 0), "snapshot");
   writeAll(file.handle(), input);
-  lseek(file.handle(), 0, SEEK_SET);
+  lseek(static_cast<int>(file.handle()), 0, SEEK_SET);
   static const WantedFields wanted(tableFields(), peerFields());
   SnapshotReader reader(std::move(file), wanted);
   FleetDiff diff(tableFields(), peerFields());

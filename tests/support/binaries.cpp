@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <fmt/format.h>
 
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 std::string kernelFixture(const std::string& name) { return readFile(dataPath("kernels/" + name)); }
 

@@ -1,2 +1,11 @@
-#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
+
+#include "system/program.hpp"
+
+// It starts as cuquery does, so that it can have workers on every system.
+int cuquery::runProgram(const std::string& program, std::vector<std::string> arguments) {
+  std::vector<const char*> words{program.c_str()};
+  for (const std::string& argument : arguments) words.push_back(argument.c_str());
+  return doctest::Context(static_cast<int>(words.size()), words.data()).run();
+}

@@ -5,7 +5,7 @@
 #include "binary/demangle.hpp"
 #include "binary/kernel_info.hpp"
 #include "support/binaries.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 #include "system/parallel.hpp"
 
 using namespace cuquery;

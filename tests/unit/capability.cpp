@@ -3,7 +3,7 @@
 #include "arch/architecture_table.hpp"
 #include "arch/target.hpp"
 #include "cuquery/error.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 using namespace cuquery;
 

@@ -10,7 +10,7 @@
 #include "cuquery/snapshot.hpp"
 #include "fields/field_table.hpp"
 #include "record/table.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 using namespace cuquery;
 

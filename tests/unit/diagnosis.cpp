@@ -8,7 +8,7 @@
 #include "driver/nvml_device.hpp"
 #include "fields/field_table.hpp"
 #include "fields/peer_fields.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 using namespace cuquery;
 
@@ -26,7 +26,8 @@ SystemEvidence healthySystem() {
                     {"/dev/nvidia-uvm", Access::granted},
                     {"/dev/nvidia0", Access::granted}},
           .libraries = {library},
-          .loadedLibrary = library};
+          .loadedLibrary = library,
+          .wasGathered = true};
 }
 
 /// Error 0 stands for no library at all.

@@ -4,7 +4,7 @@
 
 #include "cuquery/device.hpp"
 #include "cuquery/kernel.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 using namespace cuquery;
 

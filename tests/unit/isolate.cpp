@@ -1,13 +1,11 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <mutex>
 #include <thread>
 
 #include "base/activity.hpp"
 #include "isolate/dispatcher.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
+#include "support/processes.hpp"
+#include "system/process.hpp"
 
 using namespace cuquery;
 using namespace std::chrono_literals;
@@ -43,11 +41,11 @@ class Actor {
     if (act.kind != jam) lock.unlock();
     if (act.kind == refuse) throw Error(Status::unavailable, "refused");
     if (act.kind == stumble) throw std::out_of_range("oops");
-    if (act.kind == crash) raise(SIGKILL);
-    while (act.kind == hang || act.kind == jam) pause();
+    if (act.kind == crash) std::_Exit(9);
+    while (act.kind == hang || act.kind == jam) std::this_thread::sleep_for(1h);
     if (act.kind == slow) std::this_thread::sleep_for(400ms);
     if (act.kind == verySlow) std::this_thread::sleep_for(4s);
-    return justOne({{{&number, act.kind == tellProcess ? getpid() : act.label}}});
+    return justOne({{{&number, act.kind == tellProcess ? ownProcessId() : act.label}}});
   }
 
   static Records perform(const Repeat& task) { return justOne({{{task.fields.at(0), task.text.value_or("none")}}}); }
@@ -100,7 +98,7 @@ TEST_CASE("processes, threads and the calling thread give the same answers") {
 }
 
 TEST_CASE("a crash or a hang costs only its own task, also one that stops the whole worker") {
-  const std::string crashed = "the driver crashed in task 1 (Killed)";
+  const std::string crashed = "the driver crashed in task 1 (exit status 9)";
   const std::string hung = "the driver did not return from task 3 within 3 s";
   CHECK(answersTo({slow, crash, echo, hang, echo}, {.timeout = 3s}) == Lines{"0", crashed, "2", hung, "4"});
   CHECK(answersTo({echo, echo, slow, jam, echo, echo}, {.timeout = 3s}) == Lines{"0", "1", "2", hung, "4", "5"});
@@ -127,15 +125,14 @@ TEST_CASE("a task that nobody waits for ends with its batch") {
   Batch<int> batch(workers);
   batch.add(0, order(Act{hang}), {.expected = 100s});
   CHECK(batch.finishUnlessHung().empty());
-  int status = 0;
-  CHECK(waitpid(std::stoi(before), &status, 0) > 0);
-  CHECK(WIFSIGNALED(status));
+  CHECK(textOf(workers.run(order(Act{tellProcess}))) != before);
+  CHECK(endsSoon(std::stoi(before)));
 }
 
 TEST_CASE("a service that cannot be started again fails the rest") {
   for (const auto& [kind, message] :
        std::map<Kind, std::string>{{refuse, "refused"},
-                                   {crash, "the driver crashed in task 9 (Killed)"},
+                                   {crash, "the driver crashed in task 9 (exit status 9)"},
                                    {hang, "the driver did not return from task 9 within 1 s"}}) {
     Dispatcher workers({.timeout = 1s});
     workers.repeatInNewWorkers(order(Act{kind, 9}));

@@ -5,7 +5,7 @@
 #include "arch/wanted_gpus.hpp"
 #include "base/text.hpp"
 #include "cuquery/error.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 using namespace cuquery;
 

@@ -2,7 +2,7 @@
 
 #include "base/printable.hpp"
 #include "record/units.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 using namespace cuquery;
 

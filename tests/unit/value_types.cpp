@@ -3,7 +3,7 @@
 #include "record/order.hpp"
 #include "record/table.hpp"
 #include "snapshot/snapshot_document.hpp"
-#include "support/sandbox.hpp"
+#include "support/data.hpp"
 
 using namespace cuquery;
 

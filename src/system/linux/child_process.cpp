@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "system/linux/descriptor.hpp"
 #include "system/linux/reaper.hpp"
 #include "system/paths.hpp"
 
@@ -20,7 +21,7 @@ namespace {
 void closeAllBut(const Connection& kept) {
   for (const std::string& entry : entriesOf("/proc/self/fd")) {
     const int descriptor = std::stoi(entry);
-    if (descriptor != kept.incoming.handle() && descriptor != kept.outgoing.handle()) close(descriptor);
+    if (descriptor != descriptorOf(kept.incoming) && descriptor != descriptorOf(kept.outgoing)) close(descriptor);
   }
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     close(standard);
@@ -45,22 +46,22 @@ void closeAllBut(const Connection& kept) {
 }  // namespace
 
 // A fork is quicker than starting the program again.
-ChildProcess::ChildProcess(Main main, Connection toParent, char* sharedMemory) {
+ChildProcess::ChildProcess(const Role& role, Connection toParent, const SharedMemory& memory) {
   const pid_t parent = getpid();
   const pid_t child = reaper::forkChild();
   if (child < 0) throw cannotStartWorker(lastSystemError());
-  if (child == 0) runAsChild(parent, main, std::move(toParent), sharedMemory);
+  if (child == 0) runAsChild(parent, role.main, std::move(toParent), memory.bytes.get());
   id_ = child;
 }
 
 // It is not waited for here, since a driver's teardown is slow. The reaper sees to it.
 ChildProcess::~ChildProcess() {
-  if (id_) kill(*id_, SIGKILL);
+  if (id_) kill(static_cast<pid_t>(*id_), SIGKILL);
 }
 
 std::string ChildProcess::causeOfDeath() {
   // The pipe closes a moment before the process can be collected, or much longer if teardown is stuck.
-  const std::optional<int> status = reaper::collect(*id_, std::chrono::milliseconds(200));
+  const std::optional<int> status = reaper::collect(static_cast<pid_t>(*id_), std::chrono::milliseconds(200));
   if (!status) return "cause unknown";
   id_.reset();
   return WIFSIGNALED(*status) ? strsignal(WTERMSIG(*status)) : fmt::format("exit status {}", WEXITSTATUS(*status));

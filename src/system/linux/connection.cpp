@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "system/child_process.hpp"
+#include "system/linux/descriptor.hpp"
 
 namespace cuquery {
 namespace {
@@ -47,8 +48,10 @@ void Connection::send(std::string_view bytes) const {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
+std::size_t Connection::receive(char* buffer, std::size_t size) const { return incoming.readSome(buffer, size); }
+
 bool Connection::hasInput() const {
-  pollfd pipe{incoming.handle(), POLLIN, 0};
+  pollfd pipe{descriptorOf(incoming), POLLIN, 0};
   return poll(&pipe, 1, 0) > 0;
 }
 
@@ -61,7 +64,7 @@ std::pair<Connection, Connection> connectedEnds() {
 
 void waitForInput(std::span<const Connection* const> connections, std::chrono::milliseconds longest) {
   std::vector<pollfd> pipes;
-  for (const Connection* connection : connections) pipes.push_back({connection->incoming.handle(), POLLIN, 0});
+  for (const Connection* connection : connections) pipes.push_back({descriptorOf(connection->incoming), POLLIN, 0});
   poll(pipes.data(), pipes.size(), static_cast<int>(longest.count()));
 }
 

@@ -71,60 +71,9 @@ std::optional<std::int64_t> addressSpaceLimit() {
   return static_cast<std::int64_t>(limit.rlim_cur);
 }
 
-std::optional<Version> versionInHeader(const fs::path& directory) {
-  constexpr std::string_view definition = "#define CUDA_VERSION ";
-  const std::string header = readSystemFile(directory / "include/cuda.h").value_or("");
-  const std::size_t place = header.find(definition);
-  if (place == std::string::npos) return std::nullopt;
-  const std::string_view rest = std::string_view(header).substr(place + definition.size());
-  const auto number = parseNatural(trimmed(rest.substr(0, rest.find('\n'))));
-  return number ? std::optional(Version::fromCuda(*number)) : std::nullopt;
-}
-
-/// conda installs nvcc apart from the headers, which may be missing or of another release.
-std::optional<Version> versionOfCondaNvcc(const fs::path& directory) {
-  for (const std::string& record : entriesOf(directory / "conda-meta")) {
-    std::string_view name = record;
-    if (!consume(name, "cuda-nvcc-tools-") && !consume(name, "cuda-nvcc-")) continue;
-    if (const auto version = Version::parse(name.substr(0, name.find('-')))) {
-      return Version{version->major, version->minor};
-    }
-  }
-  return std::nullopt;
-}
-
-/// Files give the version, so nvcc need not be run.
-std::optional<Toolkit> toolkitIn(const fs::path& directory) {
-  if (directory.empty()) return std::nullopt;
-  std::optional<Version> version = versionOfCondaNvcc(directory);
-  if (!version) version = versionInHeader(directory);
-  for (const std::string& target : entriesOf(directory / "targets")) {
-    if (!version) version = versionInHeader(directory / "targets" / target);
-  }
-  return version ? std::optional(Toolkit{directory, *version}) : std::nullopt;
-}
-
-std::string findNvcc() {
-  const std::string path = environmentValue("PATH");
-  for (const fs::path directory : split(path, ":")) {
-    // A link to a program of another name, such as ccache, passes the work on to the next nvcc.
-    if (resolvedPath(directory / "nvcc").filename() == "nvcc") return directory / "nvcc";
-  }
-  return "";
-}
-
-/// The toolkit that a build would use. No other stands in for that of an nvcc whose version is unknown.
-std::optional<Toolkit> findToolkit(const std::string& nvcc) {
-  if (!nvcc.empty()) return toolkitIn(resolvedPath(nvcc).parent_path().parent_path());
-  for (const std::string& directory : {environmentValue("CUDA_HOME"), environmentValue("CUDA_PATH")}) {
-    if (auto toolkit = toolkitIn(directory)) return toolkit;
-  }
-  return toolkitIn("/usr/local/cuda");
-}
-
 }  // namespace
 
-SystemEvidence gatherSystemEvidence(const std::string& loadedLibrary) {
+SystemEvidence evidenceOfThisSystem() {
   SystemEvidence evidence{
       .moduleVersion = kernelModuleVersion(),
       .moduleKind = moduleKind(),
@@ -132,7 +81,6 @@ SystemEvidence gatherSystemEvidence(const std::string& loadedLibrary) {
       .hasUmadModule = pathExists("/sys/module/ib_umad"),
       .addressSpaceLimit = addressSpaceLimit(),
       .nodes = deviceNodes(),
-      .loadedLibrary = resolvedPath(loadedLibrary),
       .inContainer = pathExists("/.dockerenv") || pathExists("/run/.containerenv") || pathExists("/.singularity.d") ||
                      !environmentValue("KUBERNETES_SERVICE_HOST").empty() || !environmentValue("container").empty(),
       .inSandbox = isInSandbox(),
@@ -140,11 +88,7 @@ SystemEvidence gatherSystemEvidence(const std::string& loadedLibrary) {
       .inWsl = containsIgnoringCase(readSystemFile("/proc/sys/kernel/osrelease").value_or(""), "microsoft"),
       .onTegra = pathExists("/etc/nv_tegra_release") || pathExists("/dev/nvmap"),
       .migInstances = migInstanceCount(),
-      .variables = cudaVariables(),
-      .nvcc = findNvcc(),
-      .home = environmentValue("HOME"),
   };
-  evidence.toolkit = findToolkit(evidence.nvcc);
   findLibraries(evidence);
   scanPciBus(evidence);
   if (const auto disabled = readSystemFile("/sys/module/nvidia_uvm/parameters/uvm_disable_hmm")) {

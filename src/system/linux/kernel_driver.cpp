@@ -62,8 +62,6 @@ std::optional<std::string> nameOfGpuProcess(std::int64_t id) {
   return readSystemFile(directory + "comm");
 }
 
-bool DeviceNode::isOfGpu() const { return isDigit(path.back()); }
-
 std::vector<DeviceNode> deviceNodes() {
   std::vector<std::string> names{"nvidiactl", "nvidia-uvm"};
   for (const std::string& name : entriesOf("/dev")) {

@@ -50,13 +50,13 @@ std::multimap<std::string, std::string> readCache() try {
 
 }  // namespace
 
-LoaderPaths loaderPaths() {
+std::optional<LoaderPaths> loaderPaths() {
   // This program's own search path ends in the usual directories.
-  return {.machine = __ehdr_start.e_machine,
-          .preloaded = entriesOfVariable("LD_PRELOAD", ": "),
-          .ofVariable = entriesOfVariable("LD_LIBRARY_PATH", ":;"),
-          .cached = readCache(),
-          .usual = librarySearchPath()};
+  return LoaderPaths{.machine = __ehdr_start.e_machine,
+                     .preloaded = entriesOfVariable("LD_PRELOAD", ": "),
+                     .ofVariable = entriesOfVariable("LD_LIBRARY_PATH", ":;"),
+                     .cached = readCache(),
+                     .usual = librarySearchPath()};
 }
 
 }  // namespace cuquery

@@ -27,7 +27,7 @@ std::shared_ptr<char[]> largeMemory(std::uint64_t size) {
   return memory;
 }
 
-std::shared_ptr<char[]> sharedMemory(std::uint64_t size) { return mapped(size, MAP_SHARED); }
+SharedMemory sharedMemory(std::uint64_t size) { return {mapped(size, MAP_SHARED)}; }
 
 std::optional<std::int64_t> availableSystemMemory() {
   const std::string figures = readSystemFile("/proc/meminfo").value_or("");

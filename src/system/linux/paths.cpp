@@ -1,14 +1,70 @@
 #include "system/paths.hpp"
 
+#include <dirent.h>
 #include <fmt/format.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 
-namespace cuquery {
+#include <cerrno>
+#include <memory>
 
-bool matchesPattern(const std::string& pattern, const std::string& path) {
-  return fnmatch(pattern.c_str(), path.c_str(), 0) == 0;
+#include "system/file.hpp"
+
+namespace cuquery {
+namespace {
+
+FileKind kindOfEntry(const std::string& directory, const dirent& entry) {
+  switch (entry.d_type) {
+    case DT_REG: return FileKind::regular;
+    case DT_DIR: return FileKind::directory;
+    case DT_LNK: return FileKind::link;
+    case DT_UNKNOWN: break;  // Some file systems do not say.
+    default: return FileKind::other;
+  }
+  const std::string path = directory + '/' + entry.d_name;
+  return isLink(path) ? FileKind::link : kindOf(path);
 }
+
+}  // namespace
+
+std::string textOf(const std::filesystem::path& path) { return path.native(); }
+
+FileKind kindOf(const std::string& path, std::error_code& failure) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    failure = lastSystemError();
+    return FileKind::absent;
+  }
+  if (S_ISDIR(status.st_mode)) return FileKind::directory;
+  return S_ISREG(status.st_mode) ? FileKind::regular : FileKind::other;
+}
+
+bool isLink(const std::string& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+std::string realPathOf(const std::string& path, std::error_code& failure) {
+  return std::filesystem::canonical(path, failure);
+}
+
+std::vector<DirectoryEntry> listDirectory(const std::string& directory, std::error_code& failure) {
+  const auto close = [](DIR* stream) { closedir(stream); };
+  const std::unique_ptr<DIR, decltype(close)> stream(opendir(directory.c_str()));
+  std::vector<DirectoryEntry> entries;
+  while (stream) {
+    errno = 0;
+    const dirent* entry = readdir(stream.get());
+    if (entry == nullptr) break;
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") entries.push_back({std::string(name), kindOfEntry(directory, *entry)});
+  }
+  failure = lastSystemError();
+  return entries;
+}
+
+std::string typedPath(std::string typed) { return typed; }
+
+std::vector<std::string> pathsOfArgument(const std::string& word) { return {word}; }
 
 std::string fileVersion(const std::string& path) {
   struct stat status {};

@@ -6,6 +6,7 @@
 
 #include <cstdio>
 
+#include "system/linux/descriptor.hpp"
 #include "system/process.hpp"
 
 namespace cuquery {
@@ -56,7 +57,7 @@ std::optional<PrivateStore> PrivateStore::create() {
 }
 
 std::optional<std::string> PrivateStore::read(const std::string& name, std::size_t most) const try {
-  const std::optional<File> file = openPrivate(directory_.handle(), name, O_RDONLY);
+  const std::optional<File> file = openPrivate(descriptorOf(directory_), name, O_RDONLY);
   if (!file || !file->size()) return std::nullopt;
   return file->readUpTo(most);
 } catch (const Error&) {
@@ -66,16 +67,16 @@ std::optional<std::string> PrivateStore::read(const std::string& name, std::size
 void PrivateStore::write(const std::string& name, std::string_view contents) const {
   // One draft for each name: a writer that finds it taken gives way, and clears it in case its owner died.
   const std::string draft = name + ".draft";
-  const int directory = directory_.handle();
+  const int directory = descriptorOf(directory_);
   const std::optional<File> file = openPrivate(directory, draft, O_WRONLY | O_CREAT | O_EXCL);
   const bool isWritten = file && writeAll(file->handle(), contents);
   if (!isWritten || renameat(directory, draft.c_str(), directory, name.c_str()) != 0) remove(draft);
 }
 
 std::optional<File> PrivateStore::openLock(const std::string& name) const {
-  return openPrivate(directory_.handle(), name, O_RDWR | O_CREAT);
+  return openPrivate(descriptorOf(directory_), name, O_RDWR | O_CREAT);
 }
 
-void PrivateStore::remove(const std::string& name) const { unlinkat(directory_.handle(), name.c_str(), 0); }
+void PrivateStore::remove(const std::string& name) const { unlinkat(descriptorOf(directory_), name.c_str(), 0); }
 
 }  // namespace cuquery

@@ -7,10 +7,6 @@
 
 namespace cuquery {
 
-// The unversioned names belong to the toolkit's link stubs.
-const char* const cudaLibraryName = "libcuda.so.1";
-const char* const nvmlLibraryName = "libnvidia-ml.so.1";
-
 SharedLibrary::SharedLibrary(const char* name) {
   announceActivity(std::string("the loading of ") + name);
   handle_ = dlopen(name, RTLD_LAZY | RTLD_LOCAL);

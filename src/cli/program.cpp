@@ -1,4 +1,5 @@
 
+#include "system/program.hpp"
 #include "base/error.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/help.hpp"
@@ -6,7 +7,6 @@
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "system/child_process.hpp"
-#include "system/process.hpp"
 #include "system/streams.hpp"
 
 namespace cuquery {
@@ -54,16 +54,14 @@ void collectWorkers(Status status) {
 }
 
 }  // namespace
-}  // namespace cuquery
 
-int main(int argc, char** argv) {
-  using namespace cuquery;
-  restoreDefaultSignals();
-  const std::string program = argc > 0 ? argv[0] : "cuquery";
-  Invocation invocation = parseCommandLine(program, {argv + std::min(argc, 1), argv + argc});
+int runProgram(const std::string& program, std::vector<std::string> arguments) {
+  Invocation invocation = parseCommandLine(program, std::move(arguments));
   const bool exitsLikeDeviceQuery = invocation.command == &devicequeryCommand;
   const Status status = runCommand(program, std::move(invocation));
   collectWorkers(status);
   if (exitsLikeDeviceQuery) return status == Status::success ? 0 : 1;
   return static_cast<int>(status);
 }
+
+}  // namespace cuquery

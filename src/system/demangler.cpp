@@ -1,5 +1,7 @@
 #include "system/demangler.hpp"
 
+// A kernel's name is mangled in the same way on every system, and MSVC's runtime cannot read it.
+#if __has_include(<cxxabi.h>)
 #include <cxxabi.h>
 
 #include <cstdlib>
@@ -42,3 +44,8 @@ std::optional<std::string> demangleUpTo(std::size_t longest, const std::string& 
 }
 
 }  // namespace cuquery
+#else
+std::optional<std::string> cuquery::demangleUpTo(std::size_t /*longest*/, const std::string& /*name*/) {
+  return std::nullopt;
+}
+#endif
