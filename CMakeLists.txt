@@ -59,7 +59,7 @@ add_library(cuquery STATIC ${library_sources})
 target_include_directories(cuquery PRIVATE "${PROJECT_BINARY_DIR}/generated")
 add_library(cuquery::cuquery ALIAS cuquery)
 cuquery_configure(cuquery)
-target_precompile_headers(cuquery PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set>
+target_precompile_headers(cuquery PRIVATE <algorithm> <chrono> <functional> <map> <memory> <optional> <set>
   <span> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
 target_compile_features(cuquery PUBLIC cxx_std_20)
 target_include_directories(cuquery INTERFACE

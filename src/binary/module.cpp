@@ -41,7 +41,23 @@ Bytes cubinInCupyFile(const Bytes& file) {
   return Bytes::owning(memory, stored.size() + 1);
 }
 
+std::optional<Modules> hostedBy(OperatingSystem system, std::optional<Modules> modules) {
+  if (!modules) return modules;
+  for (Module& module : *modules) module.host = system;
+  return modules;
+}
+
 std::optional<Modules> inBinary(const Bytes& file, const std::string& path, int depth);
+
+bool isNamedLikeWindowsBinary(std::string_view path) {
+  const std::string ending = lowered(path.substr(std::min(path.rfind('.'), path.size())));
+  return ending == ".dll" || ending == ".exe" || ending == ".pyd" || ending == ".node";
+}
+
+/// Its first two letters alone are too few to go by.
+bool isWindowsBinary(std::string_view path, std::string_view start) {
+  return startsLikePe(start) && isNamedLikeWindowsBinary(path);
+}
 
 Modules inMember(const std::string& name, const Bytes& member, const std::string& path, int depth) {
   constexpr std::uint64_t largestReadAtOnce = 256 << 10;
@@ -91,7 +107,7 @@ Modules inArchive(const Bytes& file, const std::string& path, int depth) {
 Modules inZip(const Bytes& file, const std::string& path, int depth) {
   Modules modules;
   forEachZipMember(file, [&](const ZipMember& member) {
-    if (!startsLikeBinary(member.start)) return;
+    if (!startsLikeBinary(member.start) && !isWindowsBinary(member.name, member.start)) return;
     append(modules, inMember(member.name, aboutFile(member.name, member.unpack), path, depth));
   });
   return modules;
@@ -108,10 +124,10 @@ std::optional<Modules> inBinary(const Bytes& file, const std::string& path, int 
   if (ElfFile::reads(start)) {
     ElfFile elf(file);
     return isCubin(elf) ? Modules{{.whole = file, .images = {describeCubin(elf, file)}, .endsFile = true}}
-                        : modulesInHostElf(elf, file);
+                        : hostedBy(OperatingSystem::gnuLinux, modulesInHostElf(elf, file));
   }
-  if (start.starts_with(ELFMAG)) return searchForFatbins({file});
-  if (startsLikePe(start)) return modulesInPe(file);
+  if (start.starts_with(ELFMAG)) return hostedBy(OperatingSystem::gnuLinux, searchForFatbins({file}));
+  if (startsLikePe(start)) return hostedBy(OperatingSystem::windows, modulesInPe(file));
   if (isZip(start) && depth == 0) return inZip(file, path, depth);
   if (!isArchive(start)) return std::nullopt;
   if (depth >= deepestArchiveNesting) {
@@ -179,9 +195,9 @@ bool isNeverBinary(std::string_view path) {
 
 bool mayHoldDeviceCode(const std::string& path, std::string_view start) {
   if (startsLikeBinary(start)) return true;
-  // Two letters are too few to go by.
-  const std::string ending = lowered(path.substr(std::min(path.rfind('.'), path.size())));
-  if (startsLikePe(start) && (ending == ".dll" || ending == ".exe" || ending == ".pyd")) return true;
+  // A crash or a full disk can leave nothing, or zeros, in place of a library.
+  const bool isBlank = start.find_first_not_of('\0') == std::string_view::npos;
+  if (isWindowsBinary(path, start) || (isBlank && isNamedLikeWindowsBinary(path))) return true;
   // Source code quotes PTX too, so here the name must vouch for the file. If it then cannot be read, that is told.
   return isNamedLikeBinary(path) && (path.ends_with(".ptx") || !isLinkerScript(start));
 }

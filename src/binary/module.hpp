@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "arch/target.hpp"
+#include "base/error.hpp"
 #include "binary/bytes.hpp"
 #include "cuquery/version.hpp"
+#include "system/operating_system.hpp"
 
 namespace cuquery {
 
@@ -38,6 +40,7 @@ struct Module {
   bool awaitsLink = false;    ///< Its device functions matter even if it has no kernel.
   bool isLinkResult = false;  ///< The device linker made it, from code that was compiled separately.
   bool endsFile = false;      ///< Nothing follows its last image, so only that shows whether the file is whole.
+  std::optional<OperatingSystem> host = {};  ///< The system of the program or library around it, if there is one.
 
   /// For a link's result: the separate modules, which the driver links again if none of the images fits.
   std::shared_ptr<const std::vector<Module>> sources = {};
@@ -64,15 +67,5 @@ bool isNeverBinary(std::string_view path);
 
 /// Whether a file met in a directory or a wheel is worth reading. `start` has its first 64 bytes.
 bool mayHoldDeviceCode(const std::string& path, std::string_view start);
-
-/// Runs `work`, and puts the path before the message of what it throws.
-template <class Work>
-auto aboutFile(const std::string& path, Work work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    throw error.about(path);
-  }
-}
 
 }  // namespace cuquery

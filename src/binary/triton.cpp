@@ -12,7 +12,6 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 /// Triton writes about 1 KiB.
@@ -23,17 +22,17 @@ std::string withExtension(const std::string& path, const char* extension) {
 }
 
 /// Triton names a variant's directory by a SHA-256 in base 32.
-bool isNamedByTriton(const fs::path& directory) {
-  const std::string name = directory.filename().string();
+bool isNamedByTriton(const Path& directory) {
+  const std::string name = directory.name();
   return name.size() == 52 && name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == std::string::npos;
 }
 
 /// Whether anything but NAME.json shows that the cubin is in Triton's cache.
 bool isAmongTritonsFiles(const std::string& cubinPath, Folder& folder) {
-  const fs::path cubin(cubinPath);
-  const fs::path group = cubin.parent_path() / ("__grp__" + cubin.stem().string() + ".json");
-  return isNamedByTriton(cubin.parent_path()) || folder.has(textOf(group)) ||
-         folder.has(withExtension(cubinPath, ".ttir")) || folder.has(withExtension(cubinPath, ".ttgir"));
+  const Path cubin(cubinPath);
+  const Path group = cubin.parent() / ("__grp__" + cubin.stem() + ".json");
+  return isNamedByTriton(cubin.parent()) || folder.has(group) || folder.has(withExtension(cubinPath, ".ttir")) ||
+         folder.has(withExtension(cubinPath, ".ttgir"));
 }
 
 bool hasTritonsKey(const Json& metadata) { return metadata.contains("num_warps") || metadata.contains("num_stages"); }
@@ -92,12 +91,12 @@ std::optional<TritonLaunch> launchBeside(const std::string& cubinPath, Folder& f
   return launchIn(metadata, path);
 }
 
-bool holdsTritonCubin(const fs::path& path, int depth) {
+bool holdsTritonCubin(const Path& path, int depth) {
   DiskFolder disk;
-  if (!isDirectory(path)) return isTritonCubin(textOf(path), disk);
+  if (!isDirectory(path)) return isTritonCubin(path, disk);
   std::error_code ignored;
   return depth > 0 && std::ranges::any_of(sortedEntries(path, ignored),
-                                          [&](const fs::path& entry) { return holdsTritonCubin(entry, depth - 1); });
+                                          [&](const Path& entry) { return holdsTritonCubin(entry, depth - 1); });
 }
 
 }  // namespace
@@ -126,7 +125,7 @@ std::optional<TritonLaunch> tritonLaunchOf(const std::string& cubinPath, Folder&
 }
 
 std::optional<TritonLaunch> tritonLaunchOf(const std::string& cubinPath) {
-  const std::string target = realPathOf(cubinPath);
+  const std::string target = resolvedPath(cubinPath);
   if (target.empty()) return std::nullopt;  // It is in a wheel.
   DiskFolder disk;
   if (auto launch = tritonLaunchOf(cubinPath, disk)) return launch;

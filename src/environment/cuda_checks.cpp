@@ -9,8 +9,6 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string cudaLibraryOf(const Loader::Object& object) { return cudaLibraryOfFile(object.library->fileName()); }
 
 std::string wholeText(const Version& version) { return fmt::format("{}.{}", version.text(), version.patch); }
@@ -22,14 +20,14 @@ bool isOlder(const Version& version, const Pin& pin) {
 
 /// Those that its package lists, since one may be gone, and those beside it.
 std::set<std::string> partsOfCudnn(const Library& cudnn, Libraries& libraries) {
-  Texts paths = entriesOf(fs::path(cudnn.path).parent_path());
+  Texts paths = entriesOf(Path(cudnn.path).parent());
   const Distribution* owner = libraries.packages.ownerOf(cudnn.path);
   if (owner != nullptr) paths.insert(paths.end(), owner->files.begin(), owner->files.end());
   const std::string soname = cudnn.linkage ? cudnn.linkage->soname : "";
   const std::string ending = soname.substr(std::min(soname.find(".so"), soname.size()));
   std::set<std::string> parts;
   for (const std::string& path : paths) {
-    const std::string name = fs::path(path).filename().string();
+    const std::string name = Path(path).name();
     if (!ending.empty() && name.starts_with("libcudnn_") && name.ends_with(ending)) parts.insert(name);
   }
   return parts;

@@ -9,8 +9,6 @@
 
 namespace cuquery {
 
-namespace fs = std::filesystem;
-
 const std::vector<Framework>& frameworks() {
   static const std::vector<Framework> all{
       {.name = "PyTorch",
@@ -26,16 +24,20 @@ const std::vector<Framework>& frameworks() {
        .signs = {"jaxlib", "jax/__init__.py"},
        .gpuLibraries = {"jax_plugins/xla_cuda*/*.so", "jaxlib/cuda/_versions*.so"},
        .opensPinnedLibraries = true,
+       .hasPluginsInAnySite = true,
        .platformVariable = "JAX_PLATFORMS",
-       .gpuBuild = "its CUDA plugin, which pip install 'jax[cuda12]' or 'jax[cuda13]' adds"},
+       .gpuBuild = "its CUDA plugin, which pip install 'jax[cuda12]' or 'jax[cuda13]' adds",
+       .hasGpuBuildForWindows = false},
       {.name = "TensorFlow",
-       .packages = {"tensorflow", "tensorflow-*pu", "tensorflow-base", "tf-nightly"},
+       .packages = {"tensorflow", "tensorflow-*pu", "tensorflow-base", "tensorflow-intel", "tf-nightly"},
        .signs = {"tensorflow/python/platform/build_info.py"},
-       .gpuLibraries = {"tensorflow/libtensorflow_cc.so.2", "tensorflow/python/_pywrap_tensorflow_internal.so"},
+       .gpuLibraries = {"tensorflow/libtensorflow_cc.so.2", "tensorflow/python/_pywrap_tensorflow_internal.so",
+                        "tensorflow/python/_pywrap_tensorflow_internal.pyd"},
        .buildFile = {"tensorflow/python/platform/build_info.py", "*is_cuda_build?[,:]False*",
                      "*is_cuda_build?[,:]True*"},
        .opensPinnedLibraries = true,
-       .gpuBuild = "the build that pip install 'tensorflow[and-cuda]' gives"},
+       .gpuBuild = "the build that pip install 'tensorflow[and-cuda]' gives",
+       .hasGpuBuildForWindows = false},
       {.name = "onnxruntime",
        .packages = {"onnxruntime", "onnxruntime-gpu"},
        .signs = {"onnxruntime/capi"},
@@ -61,9 +63,9 @@ bool isPartOf(const Framework& framework, std::string_view packageName) {
                              [&](const std::string& pattern) { return matchesPattern(pattern, name); });
 }
 
-std::vector<fs::path> filesMatching(const Texts& patterns, const PythonEnvironment& environment) {
-  std::vector<fs::path> files;
-  for (const fs::path& site : environment.sites) {
+std::vector<Path> filesMatching(const Texts& patterns, const PythonEnvironment& environment) {
+  std::vector<Path> files;
+  for (const Path& site : environment.sites) {
     for (const std::string& pattern : patterns) append(files, pathsMatching(site, pattern));
     if (!files.empty()) break;
   }

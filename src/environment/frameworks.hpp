@@ -23,10 +23,12 @@ struct Framework {
   /// choose.
   std::pair<std::string, std::string> preloading = {};
 
-  bool opensPinnedLibraries = false;       ///< It opens them at run time, and need not name them to the loader.
+  bool opensPinnedLibraries = false;  ///< It opens them at run time, and need not name them to the loader.
+  bool hasPluginsInAnySite = false;
   std::string_view platformVariable = {};  ///< If that is set, it must name the GPU.
   std::string_view optionalPart = {};      ///< Files with this in their names may fail to load.
   std::string_view gpuBuild;               ///< What to install in place of a CPU build.
+  bool hasGpuBuildForWindows = true;
 };
 
 const std::vector<Framework>& frameworks();
@@ -35,6 +37,6 @@ const std::vector<Framework>& frameworks();
 bool isPartOf(const Framework& framework, std::string_view packageName);
 
 /// The files below the first site that has any.
-std::vector<std::filesystem::path> filesMatching(const Texts& patterns, const PythonEnvironment& environment);
+std::vector<Path> filesMatching(const Texts& patterns, const PythonEnvironment& environment);
 
 }  // namespace cuquery

@@ -31,9 +31,9 @@ const Symbols* Library::symbols() try {
   return nullptr;
 }
 
-Library* Libraries::at(const std::filesystem::path& path) {
-  if (kindOf(textOf(path)) != FileKind::regular) return nullptr;
-  const std::string realPath = realPathOf(textOf(path));
+Library* Libraries::at(const Path& path) {
+  if (kindOf(path) != FileKind::regular) return nullptr;
+  const std::string realPath = resolvedPath(path);
   return &byRealPath_.try_emplace(realPath, realPath).first->second;
 }
 

@@ -20,7 +20,7 @@ class Library {
   /// Whether the loader would pass it over, as it does a file for another processor.
   bool isForeign = false;
 
-  [[nodiscard]] std::string fileName() const { return std::filesystem::path(path).filename().string(); }
+  [[nodiscard]] std::string fileName() const { return Path(path).name(); }
 
   /// Read when first asked for. Null if they cannot be, and `damage` then says why.
   const Symbols* symbols();
@@ -35,7 +35,7 @@ class Libraries {
   explicit Libraries(PackageIndex& index) : packages(index) {}
 
   /// Null if there is no such file.
-  Library* at(const std::filesystem::path& path);
+  Library* at(const Path& path);
 
   /// The one in its real name, or else that of its package if that is one of CUDA's libraries.
   std::optional<Version> versionOf(const Library& library);

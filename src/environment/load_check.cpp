@@ -15,20 +15,18 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool isNamedLikeLibrary(std::string_view path) {
   const std::string_view name = path.substr(path.rfind('/') + 1);
   return name.ends_with(".so") || name.find(".so.") != std::string_view::npos;
 }
 
-std::string sourceAt(const fs::path& file) {
+std::string sourceAt(const Path& file) {
   constexpr std::size_t longestSource = 1 << 20;
-  return readSystemFile(textOf(file), longestSource).value_or("");
+  return readSystemFile(file, longestSource).value_or("");
 }
 
 /// Whether a line of a Python file fits the pattern, spaces aside.
-bool hasLine(const fs::path& file, const std::string& pattern) {
+bool hasLine(const Path& file, const std::string& pattern) {
   std::string text = sourceAt(file);
   std::erase(text, ' ');
   return !pattern.empty() &&
@@ -44,6 +42,11 @@ std::optional<LoadProblem> whyCpuByVariable(const Framework& framework) {
   return LoadProblem{fmt::format("{} is {}", name, inQuotes(value)), name + " unset"};
 }
 
+std::string gpuBuildOf(const Framework& framework, const PythonEnvironment& environment) {
+  if (!environment.isOfWindows || framework.hasGpuBuildForWindows) return std::string(framework.gpuBuild);
+  return fmt::format("WSL 2, since {} has no build for CUDA on Windows itself", framework.name);
+}
+
 /// A framework opens many of its own libraries only when they are first used.
 std::optional<LoadProblem> goneLibraryOf(const Framework& framework,
                                          const std::vector<const Distribution*>& distributions) {
@@ -52,7 +55,8 @@ std::optional<LoadProblem> goneLibraryOf(const Framework& framework,
       const bool isOptional =
           file.find("test") != std::string::npos ||
           (!framework.optionalPart.empty() && file.find(framework.optionalPart) != std::string::npos);
-      if (!isNamedLikeLibrary(file) || isOptional || pathExists(distribution->base / file)) continue;
+      const bool isLibrary = isNamedLikeLibrary(file) || file.ends_with(".dll") || file.ends_with(".pyd");
+      if (!isLibrary || isOptional || pathExists(distribution->base / file)) continue;
       const Package& package = distribution->package;
       return LoadProblem{fmt::format("{} lists {}, which is gone", package.name, file),
                          fmt::format("{} {} installed again", package.name, package.version)};
@@ -81,15 +85,15 @@ void LoadCheck::importFrameworks() {
 }
 
 void LoadCheck::findDistributions() {
-  std::vector<fs::path> places = environment->sites;
+  std::vector<Path> places = environment->sites;
   if (std::ranges::count(places, environment->directory) == 0) places.push_back(environment->directory);
-  for (const fs::path& place : places) {
+  for (const Path& place : places) {
     for (const Distribution& distribution : surroundings_.libraries.packages.distributionsIn(place)) {
       installed_.push_back(&distribution);
       for (const std::string& file : distribution.files) {
         // A stub is only for the linker.
         if (isNamedLikeLibrary(file) && file.find("/stubs/") == std::string::npos) {
-          addNeighbour(normalPath(distribution.base / file));
+          addNeighbour((distribution.base / file).normal());
         }
       }
     }
@@ -107,7 +111,7 @@ void LoadCheck::narrowTo(const Texts& packages) {
   if (!packages.empty() && std::ranges::all_of(packages, isOfFramework)) std::erase_if(imports_, std::not_fn(isNamed));
 }
 
-void LoadCheck::addNeighbour(const fs::path& file) { surroundings_.own.emplace(file.filename().string(), file); }
+void LoadCheck::addNeighbour(const Path& file) { surroundings_.own.emplace(file.name(), file); }
 
 Loader LoadCheck::newProcess() const {
   Loader process(surroundings_);
@@ -128,7 +132,7 @@ Loader LoadCheck::newProcess() const {
 }
 
 /// Without those of a later site that the first one hides.
-std::vector<const Distribution*> LoadCheck::distributionsOf(const Framework& framework, const fs::path& sign) const {
+std::vector<const Distribution*> LoadCheck::distributionsOf(const Framework& framework, const Path& sign) const {
   std::vector<const Distribution*> own;
   for (const Distribution* distribution : installed_) {
     const std::string& name = distribution->package.name;
@@ -140,36 +144,36 @@ std::vector<const Distribution*> LoadCheck::distributionsOf(const Framework& fra
   }
   // The one that people know it by comes first.
   std::ranges::stable_sort(own, {}, [&](const Distribution* distribution) {
-    return std::pair(!textOf(sign).starts_with(textOf(distribution->base)),
+    return std::pair(!sign.text().starts_with(distribution->base.text()),
                      distribution->package.name != framework.packages.front());
   });
   return own;
 }
 
 void LoadCheck::tryFramework(const Framework& framework) {
-  const std::vector<fs::path> signs = filesMatching(framework.signs, *environment);
+  const std::vector<Path> signs = filesMatching(framework.signs, *environment);
   if (signs.empty()) return;
   // A CPU build in the venv hides the base's build for the GPU, but JAX's plugins may lie in any site.
   PythonEnvironment ofImport = *environment;
-  if (framework.platformVariable.empty()) {
+  if (!framework.hasPluginsInAnySite) {
     std::erase_if(ofImport.sites,
-                  [&](const fs::path& site) { return !textOf(signs.front()).starts_with(textOf(site) + '/'); });
+                  [&](const Path& site) { return !signs.front().text().starts_with(site.text() + '/'); });
   }
   const auto fileOf = [&](const std::string& path) {
-    return path.empty() ? fs::path() : ofImport.siteWith(path).value_or("/") / path;
+    return path.empty() ? Path() : ofImport.siteWith(path).value_or("/") / path;
   };
   const std::vector<const Distribution*> distributions = distributionsOf(framework, signs.front());
-  const std::vector<fs::path> libraries = filesMatching(framework.gpuLibraries, ofImport);
+  const std::vector<Path> libraries = filesMatching(framework.gpuLibraries, ofImport);
   FrameworkState& state = frameworks_.emplace_back(FrameworkState{
       &framework, distributions.empty() ? Package{framework.packages.front(), ""} : distributions.front()->package,
       libraries.empty() ? signs.front() : libraries.front()});
 
-  const fs::path buildFile = fileOf(framework.buildFile.path);
+  const Path buildFile = fileOf(framework.buildFile.path);
   const bool saysGpu = hasLine(buildFile, framework.buildFile.forGpu);
   const bool saysCpu = !saysGpu && hasLine(buildFile, framework.buildFile.forCpu);
   state.problem = saysCpu ? std::nullopt : goneLibraryOf(framework, distributions);
   if (saysCpu || (libraries.empty() && !saysGpu && !state.problem)) {
-    state.whyCpu = {"it is a build without GPU support", std::string(framework.gpuBuild)};
+    state.whyCpu = {"it is a build without GPU support", gpuBuildOf(framework, *environment)};
   } else if (isHere_) {
     state.whyCpu = whyCpuByVariable(framework);
   }
@@ -182,11 +186,11 @@ void LoadCheck::tryFramework(const Framework& framework) {
   const auto& [preloader, words] = framework.preloading;
   if (!words.empty() && sourceAt(fileOf(preloader)).find(words) != std::string::npos) process.preferOwnCopies();
 
-  std::vector<fs::path> files = filesMatching(framework.entries, ofImport);
+  std::vector<Path> files = filesMatching(framework.entries, ofImport);
   append(files, libraries);
   std::set<std::string> cudaLibraries;
-  for (const fs::path& file : files) {
-    const std::optional<std::size_t> object = isNamedLikeLibrary(textOf(file)) ? process.load(file) : std::nullopt;
+  for (const Path& file : files) {
+    const std::optional<std::size_t> object = isNamedLikeLibrary(file.text()) ? process.load(file) : std::nullopt;
     if (!object) continue;
     const bool isForGpu = std::ranges::count(libraries, file) > 0;
     if (framework.opensPinnedLibraries && isForGpu) openPinnedLibraries(process, *object, pins);
@@ -215,7 +219,7 @@ Loader LoadCheck::processFor(const Library& library) const {
   if (healthy != nullptr) return *healthy;
 
   for (const auto& entry : imports_) {
-    const auto isOfFramework = [&](const fs::path& file) {
+    const auto isOfFramework = [&](const Path& file) {
       const Distribution* owner = surroundings_.libraries.packages.ownerOf(file);
       return owner != nullptr && isPartOf(*entry.first, owner->package.name);
     };
@@ -233,13 +237,13 @@ Loader LoadCheck::processFor(const Library& library) const {
   return isOfNvidia && !imports_.empty() ? imports_.front().second : newProcess();
 }
 
-LoadCheck::Outcome LoadCheck::tryLoading(const fs::path& file) {
+LoadCheck::Outcome LoadCheck::tryLoading(const Path& file) {
   const Library* library = surroundings_.libraries.at(file);
   if (library == nullptr || !library->linkage) return {};
   importFrameworks();
   const auto isOptionalFor = [&](const FrameworkState& state) {
     const std::string_view part = state.framework->optionalPart;
-    return !part.empty() && file.filename().string().find(part) != std::string::npos;
+    return !part.empty() && file.name().find(part) != std::string::npos;
   };
   if (std::ranges::any_of(frameworks_, isOptionalFor)) return {};
 
@@ -262,7 +266,7 @@ LoadCheck::Outcome LoadCheck::tryLoading(const fs::path& file) {
   return outcome;
 }
 
-void LoadCheck::leaveNeedsToSystem(const fs::path& file) {
+void LoadCheck::leaveNeedsToSystem(const Path& file) {
   const Library* library = surroundings_.libraries.at(file);
   if (library != nullptr && library->linkage) {
     leftToSystem_.insert(library->linkage->needed.begin(), library->linkage->needed.end());

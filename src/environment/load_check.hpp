@@ -10,7 +10,7 @@ namespace cuquery {
 struct FrameworkState {
   const Framework* framework;
   Package package;
-  std::filesystem::path file;              ///< Its main library, or what shows that it is installed.
+  Path file;                               ///< Its main library, or what shows that it is installed.
   std::optional<LoadProblem> whyCpu = {};  ///< It would not even try the GPU.
   std::optional<LoadProblem> problem = {};
   Texts cudaLibraries = {};                ///< Each that it would get, in words.
@@ -37,15 +37,15 @@ class LoadCheck {
   void narrowTo(const Texts& packages);
 
   /// Outside an environment, a library may count on its neighbours, which its program would find.
-  void addNeighbour(const std::filesystem::path& file);
+  void addNeighbour(const Path& file);
 
   struct Outcome {
     std::optional<LoadProblem> problem = {};
     std::set<std::string> loadedFiles = {};
   };
-  Outcome tryLoading(const std::filesystem::path& file);
+  Outcome tryLoading(const Path& file);
 
-  void leaveNeedsToSystem(const std::filesystem::path& file);
+  void leaveNeedsToSystem(const Path& file);
 
   /// The libraries that another machine must have, apart from those that every Linux with a GPU has.
   [[nodiscard]] Texts leftToSystem() const;
@@ -55,8 +55,7 @@ class LoadCheck {
   void tryFramework(const Framework& framework);
   [[nodiscard]] Loader newProcess() const;
   [[nodiscard]] Loader processFor(const Library& library) const;
-  [[nodiscard]] std::vector<const Distribution*> distributionsOf(const Framework& framework,
-                                                                 const std::filesystem::path& sign) const;
+  [[nodiscard]] std::vector<const Distribution*> distributionsOf(const Framework& framework, const Path& sign) const;
 
   Surroundings surroundings_;
   const bool isHere_;

@@ -12,8 +12,6 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// On another machine only what is relative to the file itself means the same.
 Texts directoriesIn(const std::optional<std::string>& list, const std::string& origin, bool isHere) {
   Texts directories;
@@ -34,7 +32,7 @@ std::optional<Loader::Found> Loader::search(const std::string& name, const Objec
   const std::optional<LoaderPaths>& system = surroundings_->system;
   std::vector<Found> places;
   const auto lookIn = [&](const Texts& directories, Origin origin) {
-    for (const std::string& directory : directories) places.push_back({fs::path(directory) / name, origin});
+    for (const std::string& directory : directories) places.push_back({Path(directory) / name, origin});
   };
   const auto lookAmong = [&](const auto& files, Origin origin) {
     for (auto [file, end] = files.equal_range(name); file != end; ++file) places.push_back({file->second, origin});
@@ -74,8 +72,7 @@ std::size_t Loader::add(const Found& found, std::optional<std::size_t> by) {
   if (const auto known = find(library)) return *known;
   const std::optional<Linkage>& linkage = library->linkage;
   const bool isProgram = linkage && linkage->isExecutable;
-  Object object{library, found.origin,
-                textOf(fs::absolute(isProgram ? fs::path(library->path) : found.path).parent_path())};
+  Object object{library, found.origin, absolutePath(isProgram ? Path(library->path) : found.path).parent()};
   if (linkage && !linkage->runpath) {
     object.rpath = directoriesIn(linkage->rpath, object.directory, surroundings_->system.has_value());
   }
@@ -120,7 +117,7 @@ void Loader::loadNeedsFrom(std::size_t first) {
   }
 }
 
-std::optional<std::size_t> Loader::load(const fs::path& file) {
+std::optional<std::size_t> Loader::load(const Path& file) {
   if (surroundings_->libraries.at(file) == nullptr) return std::nullopt;
   const std::size_t first = objects_.size();
   const std::size_t object = add({file, Origin::named}, std::nullopt);

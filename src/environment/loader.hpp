@@ -19,7 +19,7 @@ struct Surroundings {
   std::optional<LoaderPaths> system = {};  ///< Nothing if the question is about another machine.
 
   /// The libraries that its packages list, by file name. Python code may load them from anywhere, and they may be gone.
-  std::multimap<std::string, std::filesystem::path> own = {};
+  std::multimap<std::string, Path> own = {};
   bool isPython = false;
 };
 
@@ -42,7 +42,7 @@ class Loader {
   explicit Loader(const Surroundings& surroundings) : surroundings_(&surroundings) {}
 
   /// Loads a file with all that it needs, and gives its number among the objects. Nothing if there is no such file.
-  std::optional<std::size_t> load(const std::filesystem::path& file);
+  std::optional<std::size_t> load(const Path& file);
 
   /// The same for a name that an object opens at run time, which from then on counts as one of its needs.
   std::optional<std::size_t> open(const std::string& name, std::size_t by);
@@ -70,7 +70,7 @@ class Loader {
 
  private:
   struct Found {
-    std::filesystem::path path;
+    Path path;
     Origin origin;
   };
 

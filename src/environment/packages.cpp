@@ -13,13 +13,11 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::string recordAt(const fs::path& path) {
+std::string recordAt(const Path& path) {
   constexpr std::size_t largestRecord = 64 << 20;
-  const Bytes bytes = Bytes::ofFile(textOf(path));
+  const Bytes bytes = Bytes::ofFile(path);
   if (bytes.size() > largestRecord) {
-    throw Error(Status::badInput, fmt::format("{} is larger than 64 MiB", textOf(path)));
+    throw Error(Status::badInput, fmt::format("{} is larger than 64 MiB", path.text()));
   }
   return bytes.text();
 }
@@ -33,10 +31,10 @@ std::optional<Package> packageNamed(const std::string& stem) {
 }
 
 void readPipRecord(Distribution& distribution) {
-  const fs::path record = distribution.record / "RECORD";
+  const Path record = distribution.record / "RECORD";
   if (!pathExists(record)) return;  // Linux distributions leave it out.
   const std::string text = recordAt(record);
-  distribution.files = aboutFile(textOf(record), [&] { return filesInRecord(text); });
+  distribution.files = aboutFile(record, [&] { return filesInRecord(text); });
 }
 
 void readCondaRecord(Distribution& distribution) {
@@ -47,7 +45,7 @@ void readCondaRecord(Distribution& distribution) {
   };
   Json record = Json::parse(recordAt(distribution.record), isNeeded, false);
   if (!record.is_object() || !record["name"].is_string() || !record["version"].is_string()) {
-    throw corrupt("it is no record of conda").about(textOf(distribution.record));
+    throw corrupt("it is no record of conda").about(distribution.record);
   }
   distribution.package = {record["name"], record["version"]};
   for (const Json& path : record["files"]) {
@@ -70,8 +68,8 @@ Distribution filledIn(Distribution distribution) {
 
 }  // namespace
 
-std::optional<Package> packageOfWheel(const fs::path& wheel) {
-  return wheel.extension() == ".whl" || wheel.extension() == ".egg" ? packageNamed(textOf(wheel.stem())) : std::nullopt;
+std::optional<Package> packageOfWheel(const Path& wheel) {
+  return wheel.extension() == ".whl" || wheel.extension() == ".egg" ? packageNamed(wheel.stem()) : std::nullopt;
 }
 
 bool isSamePackageName(std::string_view left, std::string_view right) {
@@ -95,18 +93,18 @@ Texts filesInRecord(std::string_view record) {
   return files;
 }
 
-std::vector<fs::path> sitesOf(const fs::path& prefix) {
-  std::vector<fs::path> sites;
-  const auto add = [&](const fs::path& site) {
-    const auto isSame = [&](const fs::path& known) { return resolvedPath(known) == resolvedPath(site); };
+std::vector<Path> sitesOf(const Path& prefix) {
+  std::vector<Path> sites;
+  const auto add = [&](const Path& site) {
+    const auto isSame = [&](const Path& known) { return resolvedPath(known) == resolvedPath(site); };
     if (isDirectory(site) && std::ranges::none_of(sites, isSame)) sites.push_back(site);
   };
   std::error_code ignored;
   for (const char* libraries : {"local/lib", "lib", "lib64"}) {
-    for (const fs::path& python : sortedEntries(prefix / libraries, ignored)) {
-      const std::string name = python.filename().string();
+    for (const Path& python : sortedEntries(prefix / libraries, ignored)) {
+      const std::string name = python.name();
       // conda links lib/python3.1 to lib/python3.11.
-      if ((!name.starts_with("python") && !name.starts_with("pypy")) || isLink(textOf(python))) continue;
+      if ((!name.starts_with("python") && !name.starts_with("pypy")) || isLink(python)) continue;
       add(python / "site-packages");
       add(python / "dist-packages");
     }
@@ -115,20 +113,20 @@ std::vector<fs::path> sitesOf(const fs::path& prefix) {
   return sites;
 }
 
-const std::vector<Distribution>& PackageIndex::distributionsIn(const fs::path& directory) {
-  const fs::path base = resolvedPath(directory);
+const std::vector<Distribution>& PackageIndex::distributionsIn(const Path& directory) {
+  const Path base = resolvedPath(directory);
   const std::lock_guard lock(mutex_);
-  const auto [entry, isNew] = distributions_.try_emplace(textOf(base));
+  const auto [entry, isNew] = distributions_.try_emplace(base);
   std::vector<Distribution>& distributions = entry->second;
   if (!isNew || base.empty()) return distributions;
 
   std::vector<Distribution> found;
   std::error_code ignored;
-  for (const fs::path& path : sortedEntries(base, ignored)) {
-    const auto package = path.extension() == ".dist-info" ? packageNamed(textOf(path.stem())) : std::nullopt;
+  for (const Path& path : sortedEntries(base, ignored)) {
+    const auto package = path.extension() == ".dist-info" ? packageNamed(path.stem()) : std::nullopt;
     if (package) found.push_back({*package, base, path});
   }
-  for (const fs::path& path : sortedEntries(base / "conda-meta", ignored)) {
+  for (const Path& path : sortedEntries(base / "conda-meta", ignored)) {
     if (path.extension() == ".json") found.push_back({{}, base, path});
   }
   constexpr std::size_t fewRecords = 16;
@@ -138,39 +136,39 @@ const std::vector<Distribution>& PackageIndex::distributionsIn(const fs::path& d
   return distributions;
 }
 
-const PackageIndex::Owners& PackageIndex::ownersIn(const fs::path& directory) {
+const PackageIndex::Owners& PackageIndex::ownersIn(const Path& directory) {
   const std::lock_guard lock(mutex_);
-  const auto [entry, isNew] = owners_.try_emplace(textOf(directory));
+  const auto [entry, isNew] = owners_.try_emplace(directory);
   Owners& owners = entry->second;
   if (!isNew) return owners;
   for (const Distribution& distribution : distributionsIn(directory)) {
     for (const std::string& file : distribution.files) owners.emplace(file, &distribution);
   }
   // A package of Python can also install into the rest of its prefix, as in ../../../bin/tool.
-  for (const fs::path& site : sitesOf(directory)) {
+  for (const Path& site : sitesOf(directory)) {
     for (const Distribution& distribution : distributionsIn(site)) {
       for (const std::string& file : distribution.files) {
         if (!file.starts_with("../")) continue;
-        owners.emplace(textOf(normalPath(site.lexically_relative(directory) / file)), &distribution);
+        owners.emplace((site.relativeTo(directory) / file).normal(), &distribution);
       }
     }
   }
   return owners;
 }
 
-const Distribution* PackageIndex::ownerOf(const fs::path& file, const fs::path& root, const Filter& accepts) {
-  for (fs::path directory = file.parent_path();; directory = directory.parent_path()) {
-    const fs::path relative = directory.empty() ? file : file.lexically_relative(directory);
+const Distribution* PackageIndex::ownerOf(const Path& file, const Path& root, const Filter& accepts) {
+  for (Path directory = file.parent();; directory = directory.parent()) {
+    const Path relative = directory.empty() ? file : file.relativeTo(directory);
     const Distribution* owner = nullptr;
-    for (auto [listed, end] = ownersIn(root / directory).equal_range(textOf(relative)); listed != end; ++listed) {
+    for (auto [listed, end] = ownersIn(root / directory).equal_range(relative); listed != end; ++listed) {
       const bool comesFirst = owner == nullptr || listed->second->record < owner->record;
       if (comesFirst && accepts(*listed->second)) owner = listed->second;
     }
-    if (owner != nullptr || !directory.has_relative_path()) return owner;
+    if (owner != nullptr || directory.name().empty()) return owner;
   }
 }
 
-const Distribution* PackageIndex::ownerOf(const fs::path& file) {
+const Distribution* PackageIndex::ownerOf(const Path& file) {
   return ownerOf(file, {}, [](const Distribution& /*any*/) { return true; });
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -8,6 +7,7 @@
 #include <unordered_map>
 
 #include "cuquery/record.hpp"
+#include "system/path.hpp"
 
 namespace cuquery {
 
@@ -19,7 +19,7 @@ struct Package {
 };
 
 /// From a name such as torch-2.11.0-cp312-cp312-linux_x86_64.whl, or that of an egg. Nothing for another shape.
-std::optional<Package> packageOfWheel(const std::filesystem::path& wheel);
+std::optional<Package> packageOfWheel(const Path& wheel);
 
 /// Whether two names mean one package, by Python's rules.
 bool isSamePackageName(std::string_view left, std::string_view right);
@@ -27,9 +27,9 @@ bool isSamePackageName(std::string_view left, std::string_view right);
 /// A package as pip or conda installed it.
 struct Distribution {
   Package package;
-  std::filesystem::path base;    ///< What its files are relative to.
-  std::filesystem::path record;  ///< Its .dist-info, or its file in conda-meta.
-  Texts files = {};              ///< Without those that are never binaries.
+  Path base;         ///< What its files are relative to.
+  Path record;       ///< Its .dist-info, or its file in conda-meta.
+  Texts files = {};  ///< Without those that are never binaries.
   Texts condaDependencies = {};
   std::optional<Error> damage = {};
 };
@@ -38,7 +38,7 @@ struct Distribution {
 Texts filesInRecord(std::string_view record);
 
 /// The directories of a prefix in which Python's packages are installed.
-std::vector<std::filesystem::path> sitesOf(const std::filesystem::path& prefix);
+std::vector<Path> sitesOf(const Path& prefix);
 
 /// Reads the records of pip and conda, each when it is first needed. Any thread may ask.
 class PackageIndex {
@@ -46,22 +46,21 @@ class PackageIndex {
   using Filter = std::function<bool(const Distribution&)>;
 
   /// Those whose records lie in this directory.
-  const std::vector<Distribution>& distributionsIn(const std::filesystem::path& directory);
+  const std::vector<Distribution>& distributionsIn(const Path& directory);
 
   /// The package with the nearest record, of those that list the file and that `accepts` takes. A conda package and
   /// the Python package inside it both list their files. Only records in `root` and below it count, and `file` is
   /// relative to it.
-  const Distribution* ownerOf(const std::filesystem::path& file, const std::filesystem::path& root,
-                              const Filter& accepts);
+  const Distribution* ownerOf(const Path& file, const Path& root, const Filter& accepts);
 
   /// The same for an absolute path, with any record above it.
-  const Distribution* ownerOf(const std::filesystem::path& file);
+  const Distribution* ownerOf(const Path& file);
 
  private:
   /// By path, relative to the directory.
   using Owners = std::unordered_multimap<std::string, const Distribution*>;
 
-  const Owners& ownersIn(const std::filesystem::path& directory);
+  const Owners& ownersIn(const Path& directory);
 
   std::recursive_mutex mutex_;
   std::map<std::string, std::vector<Distribution>> distributions_;

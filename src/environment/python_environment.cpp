@@ -15,19 +15,19 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
+std::string textAt(const Path& file) { return readSystemFile(file).value_or(""); }
 
-std::string textAt(const fs::path& file) { return readSystemFile(textOf(file)).value_or(""); }
+bool isSite(const Path& path) { return path.name() == "site-packages" || path.name() == "dist-packages"; }
 
-bool isSite(const fs::path& path) { return path.filename() == "site-packages" || path.filename() == "dist-packages"; }
+bool isSiteOfWindows(const Path& site) { return lowered(site.text()).ends_with("/lib/site-packages"); }
 
-bool isPrefix(const fs::path& path) { return pathExists(path / "pyvenv.cfg") || pathExists(path / "conda-meta"); }
-
-bool liesIn(const fs::path& path, const fs::path& directory) {
-  return std::mismatch(directory.begin(), directory.end(), path.begin(), path.end()).first == directory.end();
+/// On Windows an installation of Python is one too, since it shares its directory with nothing else.
+bool isPrefix(const Path& path) {
+  return pathExists(path / "pyvenv.cfg") || pathExists(path / "conda-meta") ||
+         (pathExists(path / "python.exe") && pathExists(path / "Lib/site-packages"));
 }
 
-std::string settingOf(const fs::path& prefix, std::string_view key) {
+std::string settingOf(const Path& prefix, std::string_view key) {
   const std::string settings = textAt(prefix / "pyvenv.cfg");
   for (const std::string_view line : split(settings, "\n")) {
     const std::size_t equals = line.find('=');
@@ -39,29 +39,29 @@ std::string settingOf(const fs::path& prefix, std::string_view key) {
 }
 
 /// A project's directory also holds its builds and its environments, which Python does not import.
-bool isImportable(const fs::path& entry) {
-  const std::string name = entry.filename().string();
+bool isImportable(const Path& entry) {
+  const std::string name = entry.name();
   if (!isDirectory(entry)) return name.ends_with(".so") || name.ends_with(".pyd");
   const auto isOfName = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   return (std::ranges::all_of(name, isOfName) || name.ends_with(".libs")) && name != "build" && !isPrefix(entry);
 }
 
 /// The editable installs of a site, by their .dist-info.
-using Editables = std::map<fs::path, Package>;
+using Editables = std::map<Path, Package>;
 
 /// Builds `sys.path` as the module `site` does, without running any of the code that it would.
 class PathBuilder {
  public:
   explicit PathBuilder(PythonEnvironment& environment) : environment_(environment) {}
 
-  void addSite(const fs::path& site) {
+  void addSite(const Path& site) {
     if (!add(site, std::nullopt)) return;
     std::error_code ignored;
-    const std::vector<fs::path> entries = sortedEntries(site, ignored);
+    const std::vector<Path> entries = sortedEntries(site, ignored);
     const Editables editables = editablesAmong(entries);
     Texts followed;
-    for (const fs::path& entry : entries) {
-      const std::string name = entry.filename().string();
+    for (const Path& entry : entries) {
+      const std::string name = entry.name();
       const bool isFinder = name.starts_with("__editable__") && name.ends_with("_finder.py");
       if (entry.extension() != ".pth" && !isFinder) continue;
       const std::optional<Package> package = editablePackageOf(name, editables);
@@ -76,16 +76,16 @@ class PathBuilder {
   }
 
   /// False if it is there already, or is no directory.
-  bool add(const fs::path& path, const std::optional<Package>& package) {
-    const fs::path place = resolvedPath(path);
+  bool add(const Path& path, const std::optional<Package>& package) {
+    const Path place = resolvedPath(path);
     if (place.empty() || std::ranges::count(environment_.sites, place) > 0) return false;
     if (!isDirectory(place)) {
       addImport(place, package);  // A zipped egg.
       return false;
     }
     std::error_code ignored;
-    if (!liesIn(place, environment_.directory)) {
-      for (const fs::path& entry : sortedEntries(place, ignored)) {
+    if (!place.liesIn(environment_.directory)) {
+      for (const Path& entry : sortedEntries(place, ignored)) {
         if (isImportable(entry) && !isShadowed(entry)) addImport(entry, package);
       }
     }
@@ -94,38 +94,39 @@ class PathBuilder {
   }
 
  private:
-  void addImport(const fs::path& entry, const std::optional<Package>& package) {
-    if (liesIn(entry, environment_.directory)) return;
-    environment_.outside.push_back({entry.parent_path(), textOf(entry.filename()), package});
+  void addImport(const Path& entry, const std::optional<Package>& package) {
+    if (entry.liesIn(environment_.directory)) return;
+    environment_.outside.push_back({entry.parent(), entry.name(), package});
   }
 
   /// The parts of a namespace package, which has no __init__.py, do not hide each other.
-  [[nodiscard]] bool isShadowed(const fs::path& entry) const {
-    const std::string name = entry.filename().string();
-    const fs::path owner = name.ends_with(".libs") ? entry.stem() : entry.filename();
+  [[nodiscard]] bool isShadowed(const Path& entry) const {
+    const std::string name = entry.name();
+    const Path owner = name.ends_with(".libs") ? entry.stem() : name;
     return environment_.siteWith(isDirectory(entry) ? owner / "__init__.py" : owner).has_value();
   }
 
-  bool followPaths(const fs::path& file, const std::optional<Package>& package) {
+  bool followPaths(const Path& file, const std::optional<Package>& package) {
     bool ledSomewhere = false;
     const std::string text = textAt(file);
     for (const std::string_view line : split(text, "\n")) {
       if (line.starts_with('#') || line.starts_with("import ") || line.starts_with("import\t")) continue;
       ledSomewhere = true;
-      if (!isThere(file.parent_path() / line, file)) continue;
-      add(file.parent_path() / line, package);
+      const Path named = file.parent() / typedPath(std::string(line));
+      if (isThere(named, file)) add(named, package);
     }
     return ledSomewhere;
   }
 
   /// setuptools writes a line such as `MAPPING: dict[str, str] = {'name': '/path/to/name'}`.
-  bool followFinder(const fs::path& file, const std::optional<Package>& package) {
+  bool followFinder(const Path& file, const std::optional<Package>& package) {
     bool ledSomewhere = false;
     const std::string text = textAt(file);
     for (const std::string_view line : split(text, "\n")) {
       if (!line.starts_with("MAPPING")) continue;
-      for (const std::string_view piece : split(line, "'\"")) {
-        if (!fs::path(piece).is_absolute()) continue;
+      for (const std::string_view quoted : split(line, "'\"")) {
+        const Path piece = typedPath(std::string(quoted));
+        if (!piece.isAbsolute()) continue;
         ledSomewhere = true;
         followModule(piece, file, package);
       }
@@ -134,34 +135,33 @@ class PathBuilder {
   }
 
   /// The path of a single module lacks its ending.
-  void followModule(const fs::path& module, const fs::path& finder, const std::optional<Package>& package) {
+  void followModule(const Path& module, const Path& finder, const std::optional<Package>& package) {
     if (isDirectory(module)) return addImport(resolvedPath(module), package);
-    if (!isThere(module.parent_path(), finder)) return;
+    if (!isThere(module.parent(), finder)) return;
     std::error_code ignored;
-    for (const fs::path& entry : sortedEntries(resolvedPath(module.parent_path()), ignored)) {
-      if (entry.filename().string().starts_with(module.filename().string() + '.')) addImport(entry, package);
+    for (const Path& entry : sortedEntries(resolvedPath(module.parent()), ignored)) {
+      if (entry.name().starts_with(module.name() + '.')) addImport(entry, package);
     }
   }
 
-  bool isThere(const fs::path& path, const fs::path& namedBy) {
+  bool isThere(const Path& path, const Path& namedBy) {
     if (!resolvedPath(path).empty()) return true;
-    if (liesIn(normalPath(path), environment_.directory)) return false;  // conda lists places that it might use.
-    environment_.notFollowed.push_back(
-        fmt::format("{} names {}, which is not there", namedBy.filename().string(), textOf(path)));
+    if (path.normal().liesIn(environment_.directory)) return false;  // conda lists places that it might use.
+    environment_.notFollowed.push_back(fmt::format("{} names {}, which is not there", namedBy.name(), path.text()));
     return false;
   }
 
-  static std::optional<Package> editablePackageIn(const fs::path& entry) {
+  static std::optional<Package> editablePackageIn(const Path& entry) {
     if (entry.extension() != ".dist-info") return std::nullopt;
     std::string source = textAt(entry / "direct_url.json");
     std::erase(source, ' ');
     if (source.find("\"editable\":true") == std::string::npos) return std::nullopt;
-    return packageOfWheel(fs::path(entry).replace_extension(".whl"));
+    return packageOfWheel(entry.stem() + ".whl");
   }
 
-  static Editables editablesAmong(const std::vector<fs::path>& entries) {
+  static Editables editablesAmong(const std::vector<Path>& entries) {
     Editables editables;
-    for (const fs::path& entry : entries) {
+    for (const Path& entry : entries) {
       if (const auto package = editablePackageIn(entry)) editables.emplace(entry, *package);
     }
     return editables;
@@ -178,62 +178,80 @@ class PathBuilder {
   PythonEnvironment& environment_;
 };
 
-/// The sites of the Python that a venv was made from, for its version.
-void addBaseSites(PathBuilder& path, PythonEnvironment& environment, const fs::path& ownSite, bool isHere) {
-  const fs::path python = ownSite.parent_path().filename();
-  const std::string home = environmentValue("HOME");
-  if (isHere && !home.empty() && environmentValue("PYTHONNOUSERSITE").empty()) {
-    path.addSite(fs::path(home) / ".local/lib" / python / "site-packages");
+/// pip installs there when it may not write to Python's own directory, and what is there is imported first.
+void addUserSiteOfWindows(PathBuilder& path, const Path& python) {
+  const std::string data = typedPath(environmentValue("APPDATA"));
+  if (data.empty() || !environmentValue("PYTHONNOUSERSITE").empty()) return;
+  // The name of python312.dll gives the version.
+  for (const Path& library : pathsMatching(python, "python3?*.dll")) {
+    path.addSite(Path(data) / "Python" / ('P' + library.stem().substr(1)) / "site-packages");
   }
-  const fs::path base = fs::path(settingOf(environment.directory, "home")).parent_path();
+}
+
+/// The sites of the Python that a venv was made from, for its version.
+void addBaseSites(PathBuilder& path, PythonEnvironment& environment, const Path& ownSite, bool isHere) {
+  const std::string python = ownSite.parent().name();
+  const Path ofInterpreter = typedPath(settingOf(environment.directory, "home"));
+  const Path base = environment.isOfWindows ? ofInterpreter : ofInterpreter.parent();
+  const std::string home = environmentValue("HOME");
+  if (isHere && environment.isOfWindows) {
+    addUserSiteOfWindows(path, base);
+  } else if (isHere && !home.empty() && environmentValue("PYTHONNOUSERSITE").empty()) {
+    path.addSite(Path(home) / ".local/lib" / python / "site-packages");
+  }
   if (!isDirectory(base)) {
     return environment.notFollowed.push_back(
-        fmt::format("the venv also imports from {}, which is not there", inQuotes(textOf(base))));
+        fmt::format("the venv also imports from {}, which is not there", inQuotes(base.text())));
   }
-  for (const fs::path& site : sitesOf(base)) {
-    const fs::path version = site.parent_path().filename();
+  for (const Path& site : sitesOf(base)) {
+    const std::string version = site.parent().name();
     if (version == python || version == "python3") path.addSite(site);
   }
 }
 
 }  // namespace
 
-std::optional<fs::path> PythonEnvironment::siteWith(const fs::path& relative) const {
-  const auto site = std::ranges::find_if(sites, [&](const fs::path& each) { return pathExists(each / relative); });
+std::optional<Path> PythonEnvironment::siteWith(const Path& relative) const {
+  const auto site = std::ranges::find_if(sites, [&](const Path& each) { return pathExists(each / relative); });
   return site != sites.end() ? std::optional(*site) : std::nullopt;
 }
 
-std::optional<PythonEnvironment> environmentAt(const fs::path& path, bool isHere) {
-  const fs::path directory = resolvedPath(path);
+std::optional<PythonEnvironment> environmentAt(const Path& path, bool isHere) {
+  const Path directory = resolvedPath(path);
   if (!isDirectory(directory)) return std::nullopt;
-  std::vector<fs::path> own = sitesOf(directory);
+  std::vector<Path> own = sitesOf(directory);
   const auto isRecord = [](const std::string& name) { return name.ends_with(".dist-info"); };
   if (own.empty() && (isSite(directory) || std::ranges::any_of(entriesOf(directory), isRecord))) own = {directory};
   if (own.empty() && !isPrefix(directory)) return std::nullopt;
 
   PythonEnvironment environment{directory};
+  environment.isOfWindows = !own.empty() && isSiteOfWindows(own.front());
   PathBuilder builder(environment);
   const std::string variable = isHere && isPrefix(directory) ? environmentValue("PYTHONPATH") : "";
   for (const std::string_view entry : split(variable, thisSystem.listSeparator)) builder.add(entry, std::nullopt);
-  for (const fs::path& site : own) builder.addSite(site);
+  const bool isVenv = pathExists(directory / "pyvenv.cfg");
+  if (isHere && !isVenv && environment.isOfWindows) addUserSiteOfWindows(builder, directory);
+  for (const Path& site : own) builder.addSite(site);
   if (!own.empty() && lowered(settingOf(directory, "include-system-site-packages")) == "true") {
     addBaseSites(builder, environment, own.front(), isHere);
   }
   return environment;
 }
 
-fs::path environmentAround(const fs::path& file) {
-  fs::path site;
-  for (fs::path directory = file.parent_path(); directory.has_relative_path(); directory = directory.parent_path()) {
+Path environmentAround(const Path& file) {
+  Path site;
+  for (Path directory = file.parent(); !directory.name().empty(); directory = directory.parent()) {
     if (isPrefix(directory)) return directory;
     if (site.empty() && isSite(directory)) site = directory;
   }
   return site;
 }
 
-fs::path prefixOfInterpreter(const fs::path& path) {
-  const fs::path prefix = resolvedPath(fs::absolute(path).parent_path()).parent_path();
-  return path.filename().string().starts_with("python") && !isDirectory(path) && isPrefix(prefix) ? prefix : fs::path();
+Path prefixOfInterpreter(const Path& path) {
+  if (!lowered(path.name()).starts_with("python") || isDirectory(path)) return {};
+  const Path directory = resolvedPath(absolutePath(path).parent());
+  if (isPrefix(directory) && pathExists(path)) return directory;
+  return isPrefix(directory.parent()) ? directory.parent() : Path();
 }
 
 }  // namespace cuquery

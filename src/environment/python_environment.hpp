@@ -6,29 +6,30 @@ namespace cuquery {
 
 /// Something that Python would import from outside its environment's own directory.
 struct OutsideImport {
-  std::filesystem::path root;           ///< The directory of `sys.path` that it lies in.
+  Path root;                            ///< The directory of `sys.path` that it lies in.
   std::string name;                     ///< The directory or file in that.
   std::optional<Package> package = {};  ///< For an editable install, which no RECORD lists.
 };
 
 /// A venv, a conda environment or a directory of packages, with all that Python would import from it.
 struct PythonEnvironment {
-  std::filesystem::path directory;                ///< Its prefix, or its only site. All paths are absolute.
-  std::vector<std::filesystem::path> sites = {};  ///< In the order of `sys.path`.
+  Path directory;                ///< Its prefix, or its only site. All paths are absolute.
+  std::vector<Path> sites = {};  ///< In the order of `sys.path`.
   std::vector<OutsideImport> outside = {};
-  Texts notFollowed = {};  ///< What it imports from somewhere that cannot be told, in words.
+  bool isOfWindows = false;  ///< Its packages lie as Windows lays them out.
+  Texts notFollowed = {};    ///< What it imports from somewhere that cannot be told, in words.
 
   /// The first site that has this file or directory.
-  [[nodiscard]] std::optional<std::filesystem::path> siteWith(const std::filesystem::path& relative) const;
+  [[nodiscard]] std::optional<Path> siteWith(const Path& relative) const;
 };
 
 /// The path is a prefix or a site. `isHere` adds what this machine and this shell give it, such as PYTHONPATH.
-std::optional<PythonEnvironment> environmentAt(const std::filesystem::path& path, bool isHere);
+std::optional<PythonEnvironment> environmentAt(const Path& path, bool isHere);
 
 /// The prefix or site that a file lies in. Empty if there is none.
-std::filesystem::path environmentAround(const std::filesystem::path& file);
+Path environmentAround(const Path& file);
 
-/// The prefix of PREFIX/bin/python. Empty for any other path.
-std::filesystem::path prefixOfInterpreter(const std::filesystem::path& path);
+/// The prefix of PREFIX/bin/python, PREFIX/Scripts/python.exe or PREFIX/python.exe. Empty for any other path.
+Path prefixOfInterpreter(const Path& path);
 
 }  // namespace cuquery

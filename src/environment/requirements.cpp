@@ -50,7 +50,7 @@ struct Requirement {
 
 std::vector<Requirement> requirementsOf(const Distribution& distribution) {
   std::vector<Requirement> requirements(distribution.condaDependencies.begin(), distribution.condaDependencies.end());
-  const std::string metadata = readSystemFile(textOf(distribution.record / "METADATA")).value_or("");
+  const std::string metadata = readSystemFile(distribution.record / "METADATA").value_or("");
   for (std::string_view line : split(metadata, "\n")) {
     if (consume(line, "Requires-Dist:")) requirements.emplace_back(line);
   }

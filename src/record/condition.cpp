@@ -63,8 +63,8 @@ Conditions parseConditions(const std::vector<std::string>& texts, const FieldFin
 Conditions parseConditionFile(std::string_view contents, std::string_view fileName, const FieldFinder& findField) {
   consume(contents, byteOrderMark);
   if (contents.find('\0') != std::string_view::npos) {
-    throw badCondition(fmt::format("{} is not UTF-8 text", fileName),
-                       "If it was saved as UTF-16, save it again as UTF-8.");
+    throw badCondition(fmt::format("{} is not text", fileName),
+                       "If it was saved as UTF-16 without a byte order mark, save it again as UTF-8.");
   }
   Conditions conditions;
   for (const std::string_view line : split(contents, "\r\n")) {

@@ -26,8 +26,8 @@ std::string hintFor(std::string_view line) {
   if (line.starts_with("\177ELF") || line.starts_with("!<arch>") || line.starts_with("\x50\xED\x55\xBA")) {
     return "It is compiled code, which 'cuquery kernel' and 'cuquery compat' read.";
   }
-  if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF") || line.starts_with(std::string_view("{\0", 2))) {
-    return "It is UTF-16. Save it again as UTF-8.";
+  if (line.starts_with(std::string_view("{\0", 2))) {
+    return "It is UTF-16 without a byte order mark. Save it again as UTF-8.";
   }
   if (startsWithLabel(line)) {
     return "Each line has a label, as srun --label and pdsh add. Have each host write a file of its own.";
@@ -55,9 +55,11 @@ JsonStream::int_type JsonStream::underflow() {
                 fmt::format("at {} a value or a gap is longer than {} MiB", place(), longestJsonValue >> 20));
   }
   const auto lines = static_cast<std::size_t>(std::count(eback(), egptr(), '\n'));
-  const std::size_t count = file_.readSome(buffer_.data(), buffer_.size());
+  file_.readPiece(nextBuffer_);
+  const std::size_t count = nextBuffer_.size();
   hasEnded_ = count == 0;
   if (hasEnded_) return EOF;  // The last bytes stay, for an error to quote.
+  std::swap(buffer_, nextBuffer_);
   linesBeforeBuffer_ += lines;
   bytesOfHost_ += count;
   bytesSinceValue_ += count;

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <array>
 #include <streambuf>
 #include <string>
 
-#include "system/file.hpp"
+#include "system/text_file.hpp"
 
 namespace cuquery {
 
@@ -40,8 +39,9 @@ class JsonStream : public std::streambuf {
   int_type underflow() override;
   [[nodiscard]] std::string_view currentLine() const;
 
-  File file_;
-  std::array<char, 16 << 10> buffer_{};
+  TextFile file_;
+  std::string buffer_;
+  std::string nextBuffer_;
   std::size_t linesBeforeBuffer_ = 0;
   bool hasEnded_ = false;
   std::size_t bytesOfHost_ = 0;

@@ -16,8 +16,8 @@ using Paths = std::vector<SnapshotFiles::Path>;
 void addFilesIn(const std::string& directory, Paths& files) {
   std::error_code failure;
   const std::size_t before = files.size();
-  for (const std::filesystem::path& entry : sortedEntries(directory, failure)) {
-    if (!textOf(entry.filename()).starts_with('.')) files.push_back({textOf(entry), true});
+  for (const Path& entry : sortedEntries(directory, failure)) {
+    if (!entry.name().starts_with('.')) files.push_back({entry, true});
   }
   if (failure) throw fileError("read", directory, failure);
   if (files.size() == before) throw Error(Status::badInput, fmt::format("{} holds no snapshot", directory));

@@ -8,7 +8,7 @@ namespace cuquery {
 
 SystemEvidence gatherSystemEvidence(const std::string& loadedLibrary) {
   SystemEvidence evidence = evidenceOfThisSystem();
-  evidence.loadedLibrary = realPathOf(loadedLibrary);
+  evidence.loadedLibrary = resolvedPath(loadedLibrary);
   evidence.variables = cudaVariables();
   evidence.nvcc = findNvcc();
   evidence.toolkit = findToolkit(evidence.nvcc);

@@ -1,19 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
-// As text, a path is UTF-8 with forward slashes on every system. std::filesystem only takes paths apart and joins them.
-// The disk is asked through these functions, since MinGW's library knows neither links nor long paths.
+#include "system/path.hpp"
+
+// What the disk says about paths.
 namespace cuquery {
-
-std::string textOf(const std::filesystem::path& path);
-
-/// Without `.` and `..`. The disk is not asked.
-std::filesystem::path normalPath(const std::filesystem::path& path);
 
 enum class FileKind { absent, regular, directory, link, other };
 
@@ -24,15 +20,20 @@ FileKind kindOf(const std::string& path);
 /// Whether the last name is a link, wherever that leads.
 bool isLink(const std::string& path);
 
-bool pathExists(const std::filesystem::path& path);
+bool pathExists(const std::string& path);
 
 /// False also if the path cannot be examined; opening it then tells why.
-bool isDirectory(const std::filesystem::path& path);
+bool isDirectory(const std::string& path);
 
 /// Absolute, with its links followed. Empty if the path leads nowhere.
-std::string realPathOf(const std::string& path, std::error_code& failure);
-std::string realPathOf(const std::string& path);
-std::filesystem::path resolvedPath(const std::filesystem::path& path);
+Path resolvedPath(const std::string& path, std::error_code& failure);
+Path resolvedPath(const std::string& path);
+
+/// With the working directory before it, and its links not followed.
+Path absolutePath(const std::string& path);
+
+/// What a symbolic link holds. Nothing for another file, and on Windows.
+std::optional<Path> linkTarget(const std::string& path);
 
 struct DirectoryEntry {
   std::string name;
@@ -43,14 +44,16 @@ struct DirectoryEntry {
 std::vector<DirectoryEntry> listDirectory(const std::string& directory, std::error_code& failure);
 
 /// The paths in a directory, sorted, so that output does not depend on the file system.
-std::vector<std::filesystem::path> sortedEntries(const std::filesystem::path& directory, std::error_code& failure);
+std::vector<Path> sortedEntries(const Path& directory, std::error_code& failure);
 
 /// The names in a directory, sorted; none if it cannot be read.
-std::vector<std::string> entriesOf(const std::filesystem::path& directory);
+std::vector<std::string> entriesOf(const std::string& directory);
+
+/// As `matchesPattern`, but letter case counts only if it does on this system.
+bool matchesPathPattern(std::string_view pattern, std::string_view path);
 
 /// The paths below `root` that fit a pattern, whose parts may hold `*` and `?`.
-std::vector<std::filesystem::path> pathsMatching(const std::filesystem::path& root,
-                                                 const std::filesystem::path& pattern);
+std::vector<Path> pathsMatching(const Path& root, const Path& pattern);
 
 /// A path that a user typed, or a part of one, in the form that the program works with.
 std::string typedPath(std::string typed);

@@ -9,11 +9,9 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::optional<Version> versionInHeader(const fs::path& directory) {
+std::optional<Version> versionInHeader(const Path& directory) {
   constexpr std::string_view definition = "#define CUDA_VERSION ";
-  const std::string header = readSystemFile(textOf(directory / "include/cuda.h")).value_or("");
+  const std::string header = readSystemFile(directory / "include/cuda.h").value_or("");
   const std::size_t place = header.find(definition);
   if (place == std::string::npos) return std::nullopt;
   const std::string_view rest = std::string_view(header).substr(place + definition.size());
@@ -22,7 +20,7 @@ std::optional<Version> versionInHeader(const fs::path& directory) {
 }
 
 /// conda installs nvcc apart from the headers, which may be missing or of another release.
-std::optional<Version> versionOfCondaNvcc(const fs::path& directory) {
+std::optional<Version> versionOfCondaNvcc(const Path& directory) {
   for (const std::string& record : entriesOf(directory / "conda-meta")) {
     std::string_view name = record;
     if (!consume(name, "cuda-nvcc-tools-") && !consume(name, "cuda-nvcc-")) continue;
@@ -34,14 +32,14 @@ std::optional<Version> versionOfCondaNvcc(const fs::path& directory) {
 }
 
 /// Files give the version, so nvcc need not be run.
-std::optional<Toolkit> toolkitIn(const fs::path& directory) {
+std::optional<Toolkit> toolkitIn(const Path& directory) {
   if (directory.empty()) return std::nullopt;
   std::optional<Version> version = versionOfCondaNvcc(directory);
   if (!version) version = versionInHeader(directory);
   for (const std::string& target : entriesOf(directory / "targets")) {
     if (!version) version = versionInHeader(directory / "targets" / target);
   }
-  return version ? std::optional(Toolkit{textOf(directory), *version}) : std::nullopt;
+  return version ? std::optional(Toolkit{directory, *version}) : std::nullopt;
 }
 
 }  // namespace
@@ -50,15 +48,15 @@ std::string findNvcc() {
   const std::string name = "nvcc" + std::string(thisSystem.programEnding);
   const std::string path = environmentValue("PATH");
   for (const std::string_view directory : split(path, thisSystem.listSeparator)) {
-    const fs::path nvcc = fs::path(directory) / name;
+    const Path nvcc = Path(directory) / name;
     // A link to a program of another name, such as ccache, passes the work on to the next nvcc.
-    if (resolvedPath(nvcc).filename() == name) return textOf(nvcc);
+    if (resolvedPath(nvcc).name() == name) return nvcc;
   }
   return "";
 }
 
 std::optional<Toolkit> findToolkit(const std::string& nvcc) {
-  if (!nvcc.empty()) return toolkitIn(resolvedPath(nvcc).parent_path().parent_path());
+  if (!nvcc.empty()) return toolkitIn(resolvedPath(nvcc).parent().parent());
   for (const std::string& directory : {environmentValue("CUDA_HOME"), environmentValue("CUDA_PATH")}) {
     if (auto toolkit = toolkitIn(directory)) return toolkit;
   }

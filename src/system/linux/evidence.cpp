@@ -13,10 +13,8 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 void scanPciBus(SystemEvidence& evidence) {
-  const fs::path bus = "/sys/bus/pci/devices";
+  const Path bus = "/sys/bus/pci/devices";
   const std::vector<std::string> addresses = entriesOf(bus);
   if (addresses.empty()) return;
   evidence.pciGpus.emplace();
@@ -28,8 +26,7 @@ void scanPciBus(SystemEvidence& evidence) {
       const std::string productId = readSystemFile(bus / address / "device").value_or("");
       std::string_view digits = productId;
       consume(digits, "0x");
-      evidence.pciGpus->push_back(
-          {address, resolvedPath(bus / address / "driver").filename(), parseNatural(digits, 16)});
+      evidence.pciGpus->push_back({address, resolvedPath(bus / address / "driver").name(), parseNatural(digits, 16)});
     }
   }
 }
@@ -40,11 +37,11 @@ void findLibraries(SystemEvidence& evidence) {
   directories.insert(directories.end(), {"/usr/lib/wsl/lib", "/usr/local/nvidia/lib64", "/usr/lib64",
                                          "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu"});
   directories.emplace_back(nixosDriverDirectory);
-  for (const fs::path directory : directories) {
+  for (const Path directory : directories) {
     const std::string library = resolvedPath(directory / "libcuda.so.1");
     if (library.empty()) continue;
     std::error_code ignored;
-    auto& libraries = fs::file_size(library, ignored) == 0 ? evidence.emptyLibraries : evidence.libraries;
+    auto& libraries = std::filesystem::file_size(library, ignored) == 0 ? evidence.emptyLibraries : evidence.libraries;
     if (std::ranges::find(libraries, library) == libraries.end()) libraries.push_back(library);
   }
 }

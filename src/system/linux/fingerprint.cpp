@@ -92,7 +92,7 @@ bool wouldStart(const std::string& libcudaPath) {
     if (!node.isOfGpu() && node.access != DeviceNode::Access::granted) return false;
   }
   // A library that is named after another version than the module's would fail in cuInit.
-  const std::string file = resolvedPath(libcudaPath).filename();
+  const std::string file = resolvedPath(libcudaPath).name();
   return file == "libcuda.so.1" || file == "libcuda.so." + kernelModuleVersion().value_or("");
 }
 

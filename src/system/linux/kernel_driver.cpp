@@ -54,8 +54,7 @@ bool usesMps() { return !environmentValue("CUDA_MPS_PIPE_DIRECTORY").empty() || 
 std::optional<std::string> nameOfGpuProcess(std::int64_t id) {
   const std::string directory = fmt::format("/proc/{}/", id);
   const auto isNvidiaNode = [&](const std::string& descriptor) {
-    std::error_code ignored;
-    return std::filesystem::read_symlink(directory + "fd/" + descriptor, ignored).string().starts_with("/dev/nvidia");
+    return linkTarget(directory + "fd/" + descriptor).value_or("").text().starts_with("/dev/nvidia");
   };
   // In a container the driver may give the host's IDs, which there belong to other processes.
   if (!seesHostProcesses() && std::ranges::none_of(entriesOf(directory + "fd"), isNvidiaNode)) return std::nullopt;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <memory>
 
 #include "system/file.hpp"
@@ -26,8 +27,6 @@ FileKind kindOfEntry(const std::string& directory, const dirent& entry) {
 
 }  // namespace
 
-std::string textOf(const std::filesystem::path& path) { return path.native(); }
-
 FileKind kindOf(const std::string& path, std::error_code& failure) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) {
@@ -43,8 +42,19 @@ bool isLink(const std::string& path) {
   return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
 }
 
-std::string realPathOf(const std::string& path, std::error_code& failure) {
-  return std::filesystem::canonical(path, failure);
+Path resolvedPath(const std::string& path, std::error_code& failure) {
+  return std::filesystem::canonical(path, failure).native();
+}
+
+Path absolutePath(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored).native();
+}
+
+std::optional<Path> linkTarget(const std::string& path) {
+  std::error_code failure;
+  const std::string target = std::filesystem::read_symlink(path, failure);
+  return failure ? std::nullopt : std::optional<Path>(target);
 }
 
 std::vector<DirectoryEntry> listDirectory(const std::string& directory, std::error_code& failure) {

@@ -1,7 +1,6 @@
 #include "system/pci_neighbours.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "system/file.hpp"
 #include "system/linux/sysfs.hpp"
@@ -10,21 +9,20 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 const Unavailable notOnBus{"the GPU is not in /sys/bus/pci", Cause::notSupported};
 
 /// More is closer: first by the bridges that two devices share, then by their NUMA node.
-std::pair<std::ptrdiff_t, bool> closeness(const fs::path& first, const fs::path& second) {
-  const auto fork = std::mismatch(first.begin(), first.end(), second.begin(), second.end()).first;
-  return {std::distance(first.begin(), fork),
+std::pair<std::ptrdiff_t, bool> closeness(const Path& first, const Path& second) {
+  const std::vector<std::string_view> way = first.parts();
+  const std::vector<std::string_view> otherWay = second.parts();
+  return {std::ranges::mismatch(way, otherWay).in1 - way.begin(),
           readSystemFile(first / "numa_node") == readSystemFile(second / "numa_node")};
 }
 
 }  // namespace
 
 Value cpusNear(const std::string& pciAddress) {
-  const fs::path gpu = gpuDirectory(pciAddress);
+  const Path gpu = gpuDirectory(pciAddress);
   if (gpu.empty()) return notOnBus;
   const std::string cpus = readSystemFile(gpu / "local_cpulist").value_or("");
   if (cpus.empty() || cpus.find_first_not_of("0123456789,-") != std::string::npos) {
@@ -34,13 +32,13 @@ Value cpusNear(const std::string& pciAddress) {
 }
 
 Value nicsNear(const std::string& pciAddress) {
-  const fs::path gpu = gpuDirectory(pciAddress);
+  const Path gpu = gpuDirectory(pciAddress);
   if (gpu.empty()) return notOnBus;
-  const fs::path nics = rdmaDirectory;
+  const Path nics = rdmaDirectory;
   Texts nearest;
   std::pair<std::ptrdiff_t, bool> best;
   for (const std::string& name : entriesOf(nics)) {
-    const fs::path nic = resolvedPath(nics / name / "device");
+    const Path nic = resolvedPath(nics / name / "device");
     if (nic.empty()) continue;  // It is emulated in software.
     const auto score = closeness(gpu, nic);
     if (score > best) nearest.clear();

@@ -10,10 +10,8 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// From "16.0 GT/s PCIe", "8 GT/s" or "Unknown".
-int generationIn(const fs::path& file) {
+int generationIn(const Path& file) {
   constexpr std::int64_t wholeRates[] = {2, 5, 8, 16, 32, 64};
   const std::string text = readSystemFile(file).value_or("");
   const auto* rate = std::ranges::find(wholeRates, parseNatural(text.substr(0, text.find_first_of(". "))));
@@ -21,17 +19,17 @@ int generationIn(const fs::path& file) {
 }
 
 /// No real port is wider than 16 lanes. QEMU's claim 32, and one that does not know says 63 or 255.
-int widthIn(const fs::path& file) {
+int widthIn(const Path& file) {
   constexpr std::int64_t widest = 16;
   const std::int64_t width = parseNatural(readSystemFile(file).value_or("")).value_or(0);
   return width <= widest ? static_cast<int>(width) : 0;
 }
 
 /// A bridge is named by its address, and the root of the bus as in pci0000:00.
-bool isDevice(const fs::path& directory) { return std::ranges::count(directory.filename().native(), ':') == 2; }
+bool isDevice(const Path& directory) { return std::ranges::count(directory.name(), ':') == 2; }
 
 /// Each line of these files is a kind of error with its count.
-std::optional<std::int64_t> uncorrectableErrorsIn(const fs::path& device) {
+std::optional<std::int64_t> uncorrectableErrorsIn(const Path& device) {
   std::optional<std::int64_t> errors;
   for (const char* file : {"aer_dev_fatal", "aer_dev_nonfatal"}) {
     const std::string counts = readSystemFile(device / file).value_or("");
@@ -52,7 +50,7 @@ std::optional<std::int64_t> uncorrectableErrorsIn(const fs::path& device) {
 
 std::vector<PciePort> portsAbove(const std::string& pciAddress) {
   std::vector<PciePort> ports;
-  for (fs::path bridge = gpuDirectory(pciAddress).parent_path(); isDevice(bridge); bridge = bridge.parent_path()) {
+  for (Path bridge = gpuDirectory(pciAddress).parent(); isDevice(bridge); bridge = bridge.parent()) {
     ports.push_back({.generation = generationIn(bridge / "current_link_speed"),
                      .width = widthIn(bridge / "current_link_width"),
                      .maxGeneration = generationIn(bridge / "max_link_speed"),
@@ -62,19 +60,19 @@ std::vector<PciePort> portsAbove(const std::string& pciAddress) {
 }
 
 BusErrors uncorrectableErrorsOf(const std::string& pciAddress) {
-  const fs::path gpu = gpuDirectory(pciAddress);
+  const Path gpu = gpuDirectory(pciAddress);
   if (gpu.empty()) return {};
   BusErrors errors{.ofGpu = uncorrectableErrorsIn(gpu)};
-  for (fs::path bridge = gpu.parent_path(); isDevice(bridge); bridge = bridge.parent_path()) {
+  for (Path bridge = gpu.parent(); isDevice(bridge); bridge = bridge.parent()) {
     errors.above += uncorrectableErrorsIn(bridge).value_or(0);
   }
   return errors;
 }
 
 std::optional<bool> isExternal(const std::string& pciAddress) {
-  const fs::path gpu = gpuDirectory(pciAddress);
+  const Path gpu = gpuDirectory(pciAddress);
   if (gpu.empty()) return std::nullopt;
-  for (fs::path device = gpu; isDevice(device); device = device.parent_path()) {
+  for (Path device = gpu; isDevice(device); device = device.parent()) {
     if (readSystemFile(device / "removable") == "removable") return true;
   }
   return false;

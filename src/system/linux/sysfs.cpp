@@ -7,8 +7,8 @@
 
 namespace cuquery {
 
-std::filesystem::path gpuDirectory(const std::string& pciAddress) {
-  std::filesystem::path directory = resolvedPath("/sys/bus/pci/devices/" + lowered(pciAddress));
+Path gpuDirectory(const std::string& pciAddress) {
+  Path directory = resolvedPath("/sys/bus/pci/devices/" + lowered(pciAddress));
   if (directory.empty() || readSystemFile(directory / "vendor") != nvidiaVendorId) return {};
   return directory;
 }

@@ -23,9 +23,9 @@ FileKind kindBy(DWORD attributes) {
   return (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileKind::directory : FileKind::regular;
 }
 
-/// A symbolic link or a junction. Other reparse points, such as OneDrive's, are the files themselves.
-bool standsForAnother(const WIN32_FIND_DATAW& entry) {
-  return (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && IsReparseTagNameSurrogate(entry.dwReserved0);
+/// A symbolic link or a junction. The other reparse points, such as OneDrive's, pass for links to themselves.
+bool isReparsePoint(DWORD attributes) {
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
 }
 
 /// Null if nothing is found.
@@ -45,29 +45,29 @@ std::uint64_t joined(DWORD high, DWORD low) { return std::uint64_t{high} << 32U 
 
 }  // namespace
 
-std::string textOf(const std::filesystem::path& path) { return portable(narrow(path.native())); }
-
 FileKind kindOf(const std::string& path, std::error_code& failure) {
   const DWORD attributes = GetFileAttributesW(systemPath(path).c_str());
   // Those of a link are its own, so it must be opened to see whether it leads anywhere.
-  const bool mayBeLink = (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
-  if (attributes != INVALID_FILE_ATTRIBUTES && (!mayBeLink || openShared(path, 0))) return kindBy(attributes);
+  if (attributes != INVALID_FILE_ATTRIBUTES && (!isReparsePoint(attributes) || openShared(path, 0))) {
+    return kindBy(attributes);
+  }
   failure = lastSystemError();
   return FileKind::absent;
 }
 
-bool isLink(const std::string& path) {
-  WIN32_FIND_DATAW entry{};
-  return findFirst(path, entry) && standsForAnother(entry);
-}
+bool isLink(const std::string& path) { return isReparsePoint(GetFileAttributesW(systemPath(path).c_str())); }
 
-std::string realPathOf(const std::string& path, std::error_code& failure) {
+Path resolvedPath(const std::string& path, std::error_code& failure) {
   const std::optional<File> file = openShared(path, 0);
   const auto ask = [&](wchar_t* text, DWORD size) { return GetFinalPathNameByHandleW(handleOf(*file), text, size, 0); };
   const std::wstring real = file ? textFrom(ask) : std::wstring();
   if (real.empty()) failure = lastSystemError();
   return portable(narrow(real));
 }
+
+Path absolutePath(const std::string& path) { return portable(narrow(systemPath(path))); }
+
+std::optional<Path> linkTarget(const std::string& /*path*/) { return std::nullopt; }
 
 std::vector<DirectoryEntry> listDirectory(const std::string& directory, std::error_code& failure) {
   std::vector<DirectoryEntry> entries;
@@ -77,7 +77,7 @@ std::vector<DirectoryEntry> listDirectory(const std::string& directory, std::err
   for (bool hasEntry = search != nullptr; hasEntry; hasEntry = FindNextFileW(search.get(), &entry) != FALSE) {
     const std::string name = narrow(entry.cFileName);
     if (name == "." || name == "..") continue;
-    entries.push_back({name, standsForAnother(entry) ? FileKind::link : kindBy(entry.dwFileAttributes)});
+    entries.push_back({name, isReparsePoint(entry.dwFileAttributes) ? FileKind::link : kindBy(entry.dwFileAttributes)});
   }
   // The root of an empty drive has not even the two dots.
   const bool isWhole = GetLastError() == ERROR_NO_MORE_FILES || GetLastError() == ERROR_FILE_NOT_FOUND;
@@ -98,7 +98,7 @@ std::vector<std::string> pathsOfArgument(const std::string& word) {
   if (wildcard == std::string::npos) return {path};
   const std::size_t start = path.find_last_of("/:", wildcard) + 1;
   std::vector<std::string> paths;
-  for (const auto& match : pathsMatching(path.substr(0, start), path.substr(start))) paths.push_back(textOf(match));
+  for (const Path& match : pathsMatching(path.substr(0, start), path.substr(start))) paths.push_back(match);
   // As in a shell, the error then names what was typed.
   return paths.empty() ? std::vector{path} : paths;
 }

@@ -14,12 +14,12 @@ SharedLibrary::SharedLibrary(const char* name) {
   if (handle_ != nullptr) return;
   const DWORD code = GetLastError();
   // That error also stands for a missing library that this one needs.
-  const std::filesystem::path file = std::filesystem::path(textFrom(GetSystemDirectoryW)) / name;
+  const std::string file = typedPath(narrow(textFrom(GetSystemDirectoryW))) + '/' + name;
   isAbsent_ = code == ERROR_MOD_NOT_FOUND && !pathExists(file);
-  failure_ = isAbsent_ ? textOf(file) + " is not there" : fmt::format("{}: error {} of Windows", textOf(file), code);
+  failure_ = isAbsent_ ? file + " is not there" : fmt::format("{}: error {} of Windows", file, code);
 }
 
-std::string SharedLibrary::path() const { return textOf(fileOfModule(static_cast<HMODULE>(handle_))); }
+std::string SharedLibrary::path() const { return typedPath(narrow(fileOfModule(static_cast<HMODULE>(handle_)))); }
 
 void* SharedLibrary::find(const char* symbol) const {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), symbol));

@@ -49,7 +49,8 @@ bool writeTo(Stream stream, std::string_view bytes) {
   if (writeAll(reinterpret_cast<File::Handle>(handle), bytes)) return true;
   // A reader that has seen enough should end us quietly, with the status that a shell gives for SIGPIPE.
   constexpr UINT ofBrokenPipe = 141;
-  const bool readerHasGone = GetLastError() == ERROR_NO_DATA || GetLastError() == ERROR_BROKEN_PIPE;
+  const DWORD code = GetLastError();
+  const bool readerHasGone = code == ERROR_NO_DATA || code == ERROR_BROKEN_PIPE || code == ERROR_PIPE_NOT_CONNECTED;
   if (readerHasGone) ExitProcess(ofBrokenPipe);
   return false;
 }
