@@ -1,7 +1,7 @@
 # Generated from the source. To renew it: cmake --build build --target generate
 
 set -g _cuquery_commands list show attr cc check peers doctor bench kernel compat snapshot diff devicequery
-set -g _cuquery_words0 hostname deviceCount count driverVersion driver cudaDriverVersion cuda libcudaPath rdmaPortsUp rdmaRate takenAt \
+set -g _cuquery_words0 hostname deviceCount count driverVersion driver cudaDriverVersion cuda libcudaPath os rdmaPortsUp rdmaRate takenAt \
   age index ordinal name computeCapability cc major minor architecture arch uuid pciAddress nvmlIndex cpuAffinity \
   nearestNics serialNumber serial vbiosVersion vbios migInstance pciDomainID pciBusID pciDeviceID gpuPciDeviceID \
   gpuPciSubsystemID isMultiGpuBoard multiGpuBoardGroupID luid luidDeviceNodeMask multiProcessorCount sms \
@@ -16,40 +16,40 @@ set -g _cuquery_words0 hostname deviceCount count driverVersion driver cudaDrive
   gpuUtilization utilization memoryUtilization temperature memoryTemperature fanSpeed powerDraw power \
   instantPowerDraw powerLimit defaultPowerLimit currentSmClock currentMemoryClock clockEvents performanceState \
   pstate pcieGeneration maxPcieGeneration pcieWidth maxPcieWidth slotPcieGeneration slotPcieWidth external \
-  pcieReplays nvlinkCount nvlinks nvlinksDown processCount processes processIds processMemory health healthy \
-  healthIssues healthUnchecked recoveryAction correctedEccErrors uncorrectedEccErrors lifetimeCorrectedEccErrors \
-  lifetimeUncorrectedEccErrors remappedRowsCorrectable remappedRowsUncorrectable remapPending remapFailed \
-  retiredPages retirementPending repairPending unrepairableMemory sramThresholdExceeded fabricState \
-  correctedPcieErrors uncorrectedPcieErrors xids xidEvents xidIncidents inforomValid computeMode migMode \
+  pcieReplays nvlinkCount nvlinks nvlinksDown processCount processes processIds desktopProcessIds processMemory \
+  health healthy healthIssues healthUnchecked recoveryAction correctedEccErrors uncorrectedEccErrors \
+  lifetimeCorrectedEccErrors lifetimeUncorrectedEccErrors remappedRowsCorrectable remappedRowsUncorrectable \
+  remapPending remapFailed retiredPages retirementPending repairPending unrepairableMemory sramThresholdExceeded \
+  fabricState correctedPcieErrors uncorrectedPcieErrors xids xidEvents xidIncidents inforomValid computeMode migMode \
   pendingMigMode pendingEccEnabled virtualizationMode confidentialMode persistenceMode kernelExecTimeoutEnabled \
-  watchdog mpsEnabled tccDriver concurrentKernels deviceOverlap asyncEngineCount streamPrioritiesSupported \
-  computePreemptionSupported cooperativeLaunch cooperativeMultiDeviceLaunch clusterLaunch tensorMapAccessSupported \
-  unifiedFunctionPointers canUse64BitStreamMemOps canUseStreamWaitValueNor atomicReductionSupported \
-  canFlushRemoteWrites canUseStreamMemOpsV1 canUse64BitStreamMemOpsV1 canUseStreamWaitValueNorV1 unifiedAddressing \
-  canMapHostMemory managedMemory concurrentManagedAccess directManagedMemAccessFromHost pageableMemoryAccess \
-  pageableMemoryAccessUsesHostPageTables hostRegisterSupported hostRegisterReadOnlySupported \
-  canUseHostPointerForRegisteredMem hostNativeAtomicSupported onlyPartialHostNativeAtomicSupported deviceNumaConfig \
-  deviceNumaId hostNumaId numa virtualMemoryManagementSupported hostVirtualMemoryManagementSupported \
-  hostNumaVirtualMemoryManagementSupported memoryPoolsSupported hostMemoryPoolsSupported \
-  hostNumaMemoryPoolsSupported memoryPoolSupportedHandleTypes handleTypePosixFileDescriptorSupported \
-  handleTypeFabricSupported handleTypeWin32HandleSupported handleTypeWin32KmtHandleSupported ipcEventSupported \
-  hostNumaMultinodeIpcSupported multicastSupported dmaBufSupported hostAllocDmaBufSupported gpuDirectRDMASupported \
-  gpuDirectRDMAWithCudaVmmSupported gpuDirectRDMAFlushWritesOptions gpuDirectRDMAWritesOrdering \
-  timelineSemaphoreInteropSupported vulkanCigSupported d3d12CigSupported textureAlignment texturePitchAlignment \
-  maxTexture1D maxTexture1DMipmap maxTexture1DLinear maxTexture1DLayered maxTexture1DLayeredWidth \
-  maxTexture1DLayeredLayers maxTexture2D maxTexture2DWidth maxTexture2DHeight maxTexture2DMipmap \
-  maxTexture2DMipmapWidth maxTexture2DMipmapHeight maxTexture2DLinear maxTexture2DLinearWidth \
-  maxTexture2DLinearHeight maxTexture2DLinearPitch canTex2DGather maxTexture2DGather maxTexture2DGatherWidth \
-  maxTexture2DGatherHeight maxTexture2DLayered maxTexture2DLayeredWidth maxTexture2DLayeredHeight \
-  maxTexture2DLayeredLayers maxTexture3D maxTexture3DWidth maxTexture3DHeight maxTexture3DDepth maxTexture3DAlt \
-  maxTexture3DWidthAlt maxTexture3DHeightAlt maxTexture3DDepthAlt maxTextureCubemap maxTextureCubemapLayered \
-  maxTextureCubemapLayeredWidth maxTextureCubemapLayeredLayers sparseCudaArraySupported \
-  deferredMappingCudaArraySupported surfaceAlignment maxSurface1D maxSurface1DLayered maxSurface1DLayeredWidth \
-  maxSurface1DLayeredLayers maxSurface2D maxSurface2DWidth maxSurface2DHeight maxSurface2DLayered \
-  maxSurface2DLayeredWidth maxSurface2DLayeredHeight maxSurface2DLayeredLayers maxSurface3D maxSurface3DWidth \
-  maxSurface3DHeight maxSurface3DDepth maxSurfaceCubemap maxSurfaceCubemapLayered maxSurfaceCubemapLayeredWidth \
-  maxSurfaceCubemapLayeredLayers stackSize printfFifoSize mallocHeapSize devRuntimeSyncDepth \
-  devRuntimePendingLaunchCount maxL2FetchGranularity persistingL2CacheSize shmemSize cigEnabled \
+  watchdog mpsEnabled driverModel tccDriver concurrentKernels deviceOverlap asyncEngineCount \
+  streamPrioritiesSupported computePreemptionSupported cooperativeLaunch cooperativeMultiDeviceLaunch clusterLaunch \
+  tensorMapAccessSupported unifiedFunctionPointers canUse64BitStreamMemOps canUseStreamWaitValueNor \
+  atomicReductionSupported canFlushRemoteWrites canUseStreamMemOpsV1 canUse64BitStreamMemOpsV1 \
+  canUseStreamWaitValueNorV1 unifiedAddressing canMapHostMemory managedMemory concurrentManagedAccess \
+  directManagedMemAccessFromHost pageableMemoryAccess pageableMemoryAccessUsesHostPageTables hostRegisterSupported \
+  hostRegisterReadOnlySupported canUseHostPointerForRegisteredMem hostNativeAtomicSupported \
+  onlyPartialHostNativeAtomicSupported deviceNumaConfig deviceNumaId hostNumaId numa \
+  virtualMemoryManagementSupported hostVirtualMemoryManagementSupported hostNumaVirtualMemoryManagementSupported \
+  memoryPoolsSupported hostMemoryPoolsSupported hostNumaMemoryPoolsSupported memoryPoolSupportedHandleTypes \
+  handleTypePosixFileDescriptorSupported handleTypeFabricSupported handleTypeWin32HandleSupported \
+  handleTypeWin32KmtHandleSupported ipcEventSupported hostNumaMultinodeIpcSupported multicastSupported \
+  dmaBufSupported hostAllocDmaBufSupported gpuDirectRDMASupported gpuDirectRDMAWithCudaVmmSupported \
+  gpuDirectRDMAFlushWritesOptions gpuDirectRDMAWritesOrdering timelineSemaphoreInteropSupported vulkanCigSupported \
+  d3d12CigSupported textureAlignment texturePitchAlignment maxTexture1D maxTexture1DMipmap maxTexture1DLinear \
+  maxTexture1DLayered maxTexture1DLayeredWidth maxTexture1DLayeredLayers maxTexture2D maxTexture2DWidth \
+  maxTexture2DHeight maxTexture2DMipmap maxTexture2DMipmapWidth maxTexture2DMipmapHeight maxTexture2DLinear \
+  maxTexture2DLinearWidth maxTexture2DLinearHeight maxTexture2DLinearPitch canTex2DGather maxTexture2DGather \
+  maxTexture2DGatherWidth maxTexture2DGatherHeight maxTexture2DLayered maxTexture2DLayeredWidth \
+  maxTexture2DLayeredHeight maxTexture2DLayeredLayers maxTexture3D maxTexture3DWidth maxTexture3DHeight \
+  maxTexture3DDepth maxTexture3DAlt maxTexture3DWidthAlt maxTexture3DHeightAlt maxTexture3DDepthAlt \
+  maxTextureCubemap maxTextureCubemapLayered maxTextureCubemapLayeredWidth maxTextureCubemapLayeredLayers \
+  sparseCudaArraySupported deferredMappingCudaArraySupported surfaceAlignment maxSurface1D maxSurface1DLayered \
+  maxSurface1DLayeredWidth maxSurface1DLayeredLayers maxSurface2D maxSurface2DWidth maxSurface2DHeight \
+  maxSurface2DLayered maxSurface2DLayeredWidth maxSurface2DLayeredHeight maxSurface2DLayeredLayers maxSurface3D \
+  maxSurface3DWidth maxSurface3DHeight maxSurface3DDepth maxSurfaceCubemap maxSurfaceCubemapLayered \
+  maxSurfaceCubemapLayeredWidth maxSurfaceCubemapLayeredLayers stackSize printfFifoSize mallocHeapSize \
+  devRuntimeSyncDepth devRuntimePendingLaunchCount maxL2FetchGranularity persistingL2CacheSize shmemSize cigEnabled \
   cigShmemFallbackEnabled leastStreamPriority greatestStreamPriority sharedMemBankSize cachePreference \
   primaryContextFlags schedulingPolicy launches delivers deliveryIssues judgedRates slowRates \
   measuredMemoryBandwidth measuredHostToDevice measuredDeviceToHost measuredFp32Flops measuredFp64Flops \

@@ -218,4 +218,52 @@ std::string fishCompletion() {
                      lists.definitions("set -g {} {}\n", " \\"), rules);
 }
 
+std::string powerShellCompletion() {
+  WordLists lists;
+  std::string commands;
+  for (const Command* command : allCommands()) {
+    const auto offer = [&](const Option* option) -> std::string {
+      if (option != nullptr && option->completes == Completes::files) return "'(files)'";
+      const std::string list = option != nullptr ? lists.nameOf(*option, *command) : "";
+      return list.empty() ? "''" : "$" + list;
+    };
+    Words names;
+    std::string values;
+    for (const Option* option : command->allOptions()) {
+      names.emplace_back(option->name);
+      if (option->value.empty()) continue;
+      for (const std::string& spelling : spellingsOf(*option)) {
+        values += fmt::format("      '{}' = {}\n", spelling, offer(option));
+      }
+    }
+    commands += fmt::format("    '{}' = @{{\n      '(options)' = '{}'\n      '(operands)' = {}\n{}    }}\n",
+                            command->name, fmt::join(names, " "), offer(command->operands), values);
+  }
+  return fmt::format(R"ps1(# {}
+
+Register-ArgumentCompleter -Native -CommandName cuquery, cuquery.exe -ScriptBlock {{
+  param([string] $current, [System.Management.Automation.Language.CommandAst] $line, [int] $cursor)
+
+{}
+  [hashtable] $commands = @{{
+{}  }}
+
+  [string[]] $before = @($line.CommandElements | Where-Object {{ $_.Extent.EndOffset -lt $cursor }} |
+    ForEach-Object {{ $_.Extent.Text }})
+  [string[]] $named = @($before | Where-Object {{ $commands.ContainsKey($_) }})
+  [hashtable] $offers = if ($named) {{ $commands[$named[0]] }} else {{ $commands['list'] }}
+  [string] $words = if ($offers.ContainsKey($before[-1])) {{ $offers[$before[-1]] }}
+    elseif ($current.StartsWith('-')) {{ $offers['(options)'] }}
+    elseif ($named) {{ $offers['(operands)'] }}
+    else {{ $commands.Keys -join ' ' }}
+
+  # PowerShell offers files when it is given nothing.
+  if ($words -eq '(files)') {{ return }}
+  [string] $last = $current.Substring($current.LastIndexOf(',') + 1)
+  -split $words | Where-Object {{ $_.StartsWith($last, [StringComparison]::OrdinalIgnoreCase) }} | Sort-Object
+}}
+)ps1",
+                     generatedNotice, lists.definitions("  [string] ${} = '{}'\n"), commands);
+}
+
 }  // namespace cuquery

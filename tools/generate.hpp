@@ -12,6 +12,7 @@ inline constexpr std::string_view generatedNotice =
 std::string bashCompletion();
 std::string zshCompletion();
 std::string fishCompletion();
+std::string powerShellCompletion();
 std::string manPage();
 std::string commandReference();
 std::string fieldReference();

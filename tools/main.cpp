@@ -10,6 +10,7 @@ int main(int argc, char** argv) try {
   const std::pair<const char*, std::string (*)()> files[] = {{"completions/cuquery.bash", bashCompletion},
                                                              {"completions/_cuquery", zshCompletion},
                                                              {"completions/cuquery.fish", fishCompletion},
+                                                             {"completions/cuquery.ps1", powerShellCompletion},
                                                              {"man/cuquery.1", manPage},
                                                              {"docs/commands.md", commandReference},
                                                              {"docs/fields.md", fieldReference},

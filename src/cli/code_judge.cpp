@@ -18,13 +18,15 @@ bool CodeJudge::add(const InputFile& file) {
     std::vector<Module> modules = file.modules();
     if (modules.empty()) return false;
     const Maker maker = makerOfFile(file);
+    const std::optional<OperatingSystem> system = modules.front().host;
     DeviceCode found = aboutFile(file.binary.path, [&] { return DeviceCode(std::move(modules), maker); });
     if (aboutFile(file.binary.path, [&] { return found.isEmpty(); })) return false;
     const Texts targets = found.targets();
-    code = std::make_shared<Code>(Code{maker, targets, std::move(found)});
+    code = std::make_shared<Code>(Code{maker, targets, system, std::move(found)});
     if (file.identity) byIdentity_[*file.identity] = code;
   }
-  files_.emplace_back(CompatRow{file.binary.path, file.relativePath, file.package(), code->targets}, code);
+  files_.emplace_back(CompatRow{file.binary.path, file.relativePath, file.package(), code->targets, code->system},
+                      code);
 
   // Each that waits holds a descriptor, and a member of a wheel all its memory.
   constexpr std::size_t mostWaiting = 128;

@@ -25,6 +25,7 @@ class CodeJudge {
   struct Code {
     Maker maker;
     Texts targets;
+    std::optional<OperatingSystem> system;
     std::optional<DeviceCode> unjudged;       ///< It keeps its file open.
     std::vector<Compatibility> results = {};  ///< For each GPU.
     std::optional<Error> damage = {};

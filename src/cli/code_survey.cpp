@@ -7,14 +7,11 @@
 
 #include "base/lists.hpp"
 #include "base/text.hpp"
-#include "binary/pe_file.hpp"
 #include "cli/code_judge.hpp"
 #include "cli/exclusions.hpp"
 
 namespace cuquery {
 namespace {
-
-namespace fs = std::filesystem;
 
 Compatibility resultOf(Verdict verdict, const LoadProblem& problem, Compatibility ofCode = {}) {
   ofCode.verdict = verdict;
@@ -24,10 +21,17 @@ Compatibility resultOf(Verdict verdict, const LoadProblem& problem, Compatibilit
   return ofCode;
 }
 
-bool isWindowsFile(const std::string& path) try {
-  return startsLikePe(Bytes::ofFile(path).clipped(0, 2).text());
-} catch (const Error&) {
-  return false;  // It is a member of a wheel.
+bool isForeign(const CompatRow& row) { return row.system && row.system != thisSystem.kind; }
+
+/// A package may hold its libraries for several systems, and then loads only those of this one.
+void dropOtherSystemsOfPackages(std::vector<CompatRow>& rows) {
+  std::set<Package> servingThisSystem;
+  for (const CompatRow& row : rows) {
+    if (row.package && row.system == thisSystem.kind) servingThisSystem.insert(*row.package);
+  }
+  std::erase_if(rows, [&](const CompatRow& row) {
+    return isForeign(row) && row.package && servingThisSystem.contains(*row.package);
+  });
 }
 
 class Surveyor {
@@ -38,8 +42,8 @@ class Surveyor {
     InputSearch search([this](const InputFile& file) { return judge_.add(file); }, question_.excluded, packages_);
     search.readsModulesAhead = true;
     for (const std::string& path : question_.paths) {
-      const fs::path prefix = prefixOfInterpreter(path);
-      surveyPath(prefix.empty() ? path : textOf(prefix), search);
+      const Path prefix = prefixOfInterpreter(path);
+      surveyPath(prefix.empty() ? path : prefix.text(), search);
     }
     survey_.input = search.finish();
     for (const auto& [directory, check] : checks_) append(survey_.leftToSystem, check.leftToSystem());
@@ -51,7 +55,7 @@ class Surveyor {
 
  private:
   /// An empty directory stands for no environment.
-  LoadCheck& checkOf(const fs::path& directory) {
+  LoadCheck& checkOf(const Path& directory) {
     const auto known = checks_.find(directory);
     if (known != checks_.end()) return known->second;
     const auto environment = directory.empty() ? std::nullopt : environmentAt(directory, question_.isHere);
@@ -59,7 +63,7 @@ class Surveyor {
   }
 
   void surveyPath(const std::string& path, InputSearch& search) {
-    const fs::path real = resolvedPath(path);
+    const Path real = resolvedPath(path);
     LoadCheck* named = isDirectory(path) && checkOf(real).environment ? &checkOf(real) : nullptr;
     const bool isFile = !isDirectory(path) && !real.empty();
     LoadCheck::Outcome ofProgram;
@@ -77,11 +81,12 @@ class Surveyor {
     std::vector<FrameworkState> frameworks =
         named != nullptr ? wantedFrameworks(*named) : std::vector<FrameworkState>{};
     std::vector<CompatRow> rows = judge_.takeRows(search);
-    if (!isFile || question_.isHere) judgeLoading(rows, named, isDirectory(path) ? real : fs::path());
+    if (question_.isHere) dropOtherSystemsOfPackages(rows);
+    if (!isFile || question_.isHere) judgeLoading(rows, named, isDirectory(path) ? real : Path());
     if (ofProgram.problem) addOrReplace(rows, {path, path}, Verdict::broken, *ofProgram.problem);
     for (const FrameworkState& state : frameworks) {
-      const fs::path below = state.file.lexically_relative(real);
-      const CompatRow row{textOf(normalPath(path / below)), textOf(below), state.package};
+      const Path below = state.file.relativeTo(real);
+      const CompatRow row{(path / below).normal(), below, state.package};
       if (state.whyCpu) addOrReplace(rows, row, Verdict::cpu, *state.whyCpu);
       if (state.problem) addOrReplace(rows, row, Verdict::broken, *state.problem);
     }
@@ -94,8 +99,7 @@ class Surveyor {
     std::erase_if(frameworks, [&](const FrameworkState& state) {
       const auto namesIt = [&](const std::string& name) { return isPartOf(*state.framework, name); };
       const auto excludesIt = [&](const std::string& pattern) {
-        return namesIt(pattern) ||
-               matchesPart(pattern, textOf(state.file.lexically_relative(check.environment->directory)));
+        return namesIt(pattern) || matchesPart(pattern, state.file.relativeTo(check.environment->directory));
       };
       const bool isAskedFor = question_.packages.empty() || std::ranges::any_of(question_.packages, namesIt);
       return !isAskedFor || std::ranges::any_of(question_.excluded, excludesIt);
@@ -117,7 +121,7 @@ class Surveyor {
       search.fail(path, noDeviceCodeIn(path));
     }
     for (const Distribution* distribution : check.installed()) {
-      if (distribution->damage) search.fail(textOf(distribution->record), *distribution->damage);
+      if (distribution->damage) search.fail(distribution->record, *distribution->damage);
     }
   }
 
@@ -132,7 +136,7 @@ class Surveyor {
     for (const Distribution* distribution : check.installed()) {
       if (!isAskedFor(distribution->package.name, frameworks)) continue;
       found_.insert(distribution->package.name);
-      if (distribution->damage) search.fail(textOf(distribution->record), *distribution->damage);
+      if (distribution->damage) search.fail(distribution->record, *distribution->damage);
       for (const std::string& file : distribution->files) addWithWhatItLoads(distribution->base / file, check, files);
     }
     for (const OutsideImport& import : check.environment->outside) {
@@ -147,33 +151,32 @@ class Surveyor {
     return std::ranges::any_of(question_.packages, isNamed) || std::ranges::any_of(frameworks, isItsFramework);
   }
 
-  void addWithWhatItLoads(const fs::path& file, LoadCheck& check, std::set<std::string>& files) const {
-    const std::string real = realPathOf(textOf(file));
+  void addWithWhatItLoads(const Path& file, LoadCheck& check, std::set<std::string>& files) const {
+    const std::string real = resolvedPath(file);
     if (real.empty() || isDirectory(real) || !files.insert(real).second || question_.onlyFrameworks) return;
     files.merge(check.tryLoading(file).loadedFiles);
   }
 
   /// `searched` is the directory that was named, if it was one.
-  void judgeLoading(std::vector<CompatRow>& rows, LoadCheck* named, const fs::path& searched) {
+  void judgeLoading(std::vector<CompatRow>& rows, LoadCheck* named, const Path& searched) {
     if (named == nullptr && !searched.empty() && !rows.empty()) addNeighboursIn(searched);
     std::map<std::string, std::optional<LoadProblem>> problems;
     for (CompatRow& row : rows) {
       const auto [problem, isNew] = problems.try_emplace(row.file);
-      if (isNew && pathExists(row.file)) {
-        LoadCheck& check = named != nullptr ? *named : checkOf(environmentAround(fs::absolute(row.file)));
+      if (question_.isHere && isForeign(row)) {
+        problem->second = {fmt::format("it is for {}", nameOf(*row.system)),
+                           fmt::format("a build for {}", nameOf(thisSystem.kind))};
+      } else if (isNew && pathExists(row.file)) {
+        LoadCheck& check = named != nullptr ? *named : checkOf(environmentAround(absolutePath(row.file)));
         problem->second = check.tryLoading(row.file).problem;
-        // A package may hold the libraries of several systems.
-        if (question_.isHere && !row.package && isWindowsFile(row.file)) {
-          problem->second = {"it is for Windows", "a build for Linux"};
-        }
       }
       if (problem->second) row.result = resultOf(Verdict::broken, *problem->second, row.result);
     }
   }
 
-  void addNeighboursIn(const fs::path& directory) {
+  void addNeighboursIn(const Path& directory) {
     std::error_code ignored;
-    for (const DirectoryEntry& entry : listDirectory(textOf(directory), ignored)) {
+    for (const DirectoryEntry& entry : listDirectory(directory, ignored)) {
       if (entry.name.find(".so") != std::string::npos) checkOf({}).addNeighbour(directory / entry.name);
       if (entry.kind == FileKind::directory) addNeighboursIn(directory / entry.name);
     }
@@ -181,7 +184,7 @@ class Surveyor {
 
   /// Gives a file this verdict on every GPU, whether or not it has device code.
   void addOrReplace(std::vector<CompatRow>& rows, CompatRow added, Verdict verdict, const LoadProblem& problem) const {
-    const fs::path real = resolvedPath(added.file);
+    const Path real = resolvedPath(added.file);
     bool isThere = false;
     for (CompatRow& row : rows) {
       if (resolvedPath(row.file) != real) continue;
@@ -216,7 +219,7 @@ class Surveyor {
   CodeJudge judge_;
   PackageIndex packages_;
   Libraries libraries_{packages_};
-  std::map<fs::path, LoadCheck> checks_;
+  std::map<Path, LoadCheck> checks_;
   std::set<std::string> found_;  ///< The names of the packages that were asked for and are installed.
   CodeSurvey survey_;
 };

@@ -5,6 +5,7 @@
 #include "cli/platforms.hpp"
 #include "cuquery/compatibility.hpp"
 #include "environment/packages.hpp"
+#include "system/operating_system.hpp"
 
 namespace cuquery {
 
@@ -14,6 +15,7 @@ struct CompatRow {
   std::string relativePath;
   std::optional<Package> package = {};
   Texts targets = {};
+  std::optional<OperatingSystem> system = {};  ///< Nothing for device code alone, which any system can load.
   AskedGpu gpu = {};
   Compatibility result = {};
 };

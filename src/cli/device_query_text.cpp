@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/printable.hpp"
+#include "diagnose/system_advice.hpp"
 #include "driver/cuda_errors.hpp"
 #include "fields/field_table.hpp"
 #include "fields/peer_fields.hpp"
@@ -18,6 +19,10 @@ using Styling = std::string (*)(std::int64_t);
 
 std::string yesOrNo(std::int64_t flag) { return flag != 0 ? "Yes" : "No"; }
 std::string enabledOrNot(std::int64_t flag) { return flag != 0 ? "Enabled" : "Disabled"; }
+std::string driverModeText(std::int64_t isTcc) {
+  return isTcc != 0 ? "TCC (Tesla Compute Cluster Driver)" : "WDDM (Windows Display Driver Model)";
+}
+
 std::string threeDigits(std::int64_t number) { return fmt::format("{:03}", number); }
 
 // In single precision, so that halves round as they do in published outputs.
@@ -44,6 +49,7 @@ struct Blank {
 struct Line {
   std::string_view text;
   std::vector<Blank> blanks;
+  bool isOfWindows = false;
 };
 
 /// No runtime is linked in, so the newest one that the driver can run stands in its place.
@@ -88,6 +94,7 @@ const std::vector<Line>& page() {
       {"  Support host page-locked memory mapping:       {}", {{&field::canMapHostMemory, yesOrNo}}},
       {"  Alignment requirement for Surfaces:            {}", {{&field::surfaceAlignment, yesOrNo}}},
       {"  Device has ECC support:                        {}", {{&field::ECCEnabled, enabledOrNot}}},
+      {"  CUDA Device Driver Mode (TCC or WDDM):         {}", {{&field::tccDriver, driverModeText}}, true},
       {"  Device supports Unified Addressing (UVA):      {}", {{&field::unifiedAddressing, yesOrNo}}},
       {"  Device supports Managed Memory:                {}", {{&field::managedMemory, yesOrNo}}},
       {"  Device supports Compute Preemption:            {}", {{&field::computePreemptionSupported, yesOrNo}}},
@@ -107,15 +114,16 @@ std::string spelled(const Cell* cell, Styling spelling = nullptr) {
   return printable(cell->text());
 }
 
-std::string pageOf(const Record& device, const Record& host) {
+std::string pageOf(const Record& device, const Machine& machine) {
   if (device.error) {
     return fmt::format("\nDevice {}: failed: {}\n", device.at(field::index).text(), printable(device.error->what()));
   }
   std::string text = "\n";
   for (const Line& line : page()) {
+    if (line.isOfWindows && osOf(machine) != OperatingSystem::windows) continue;
     std::string_view rest = line.text;
     for (const Blank& blank : line.blanks) {
-      const Record& owner = comesFrom<FromHost>(blank.field) ? host : device;
+      const Record& owner = comesFrom<FromHost>(blank.field) ? machine.host : device;
       const std::size_t place = rest.find("{}");
       text.append(rest.substr(0, place)).append(spelled(owner.find(*blank.field), blank.spelling));
       rest.remove_prefix(place + 2);
@@ -128,13 +136,18 @@ std::string pageOf(const Record& device, const Record& host) {
 std::string peerLines(const Machine& machine) {
   std::map<std::string, std::string> gpuNames;
   for (const Record& device : machine.devices) {
+    // On Windows the original asks only about GPUs under TCC.
+    if (osOf(machine) == OperatingSystem::windows && device.get<bool>(field::tccDriver) != true) continue;
     const std::string ordinal = device.at(field::index).text();
     gpuNames[ordinal] = fmt::format("{} (GPU{})", spelled(device.find(field::name)), ordinal);
   }
   std::string text;
   for (const Record& link : machine.peers) {
-    text += fmt::format("> Peer access from {} -> {} : {}\n", gpuNames[link.at(peerField::from).text()],
-                        gpuNames[link.at(peerField::to).text()], spelled(link.find(peerField::access), yesOrNo));
+    const auto from = gpuNames.find(link.at(peerField::from).text());
+    const auto to = gpuNames.find(link.at(peerField::to).text());
+    if (from == gpuNames.end() || to == gpuNames.end()) continue;
+    text += fmt::format("> Peer access from {} -> {} : {}\n", from->second, to->second,
+                        spelled(link.find(peerField::access), yesOrNo));
   }
   return text;
 }
@@ -148,7 +161,7 @@ int runtimeErrorFor(const Error& error) {
 }  // namespace
 
 FieldList deviceQueryFields() {
-  FieldList fields;
+  FieldList fields{&field::os};
   for (const Line& line : page()) {
     for (const Blank& blank : line.blanks) addFields(fields, {blank.field});
   }
@@ -164,7 +177,7 @@ std::string deviceQueryText(std::string_view program, const Machine& machine) {
                               cudaErrorText(code).value_or(cudaErrorName(code)));
   }
   text += fmt::format("Detected {} CUDA Capable device(s)\n", machine.devices.size());
-  for (const Record& device : machine.devices) text += pageOf(device, machine.host);
+  for (const Record& device : machine.devices) text += pageOf(device, machine);
   text += peerLines(machine);
   text += fmt::format(
       "\ndeviceQuery, CUDA Driver = CUDART, CUDA Driver Version = {0}, CUDA Runtime Version = {0}, NumDevs = {1}\n",

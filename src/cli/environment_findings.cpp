@@ -15,12 +15,28 @@ constexpr std::size_t mostNamed = 3;
 
 std::string adviceOf(const std::string& fix) { return fmt::format("It needs {}.", fix); }
 
-bool isOf(const FrameworkState& state, const CompatRow& row) {
-  return (row.package && isPartOf(*state.framework, row.package->name)) ||
-         state.loadedFiles.contains(realPathOf(row.file));
+/// There is no model of Windows' loader.
+bool judgesLoading(const CodeQuestion& question) {
+  return !question.isHere || thisSystem.kind != OperatingSystem::windows;
 }
 
-Finding findingOf(const FrameworkState& state, const CodeSurvey& survey, bool hasGpu, Severity ofFailure) {
+Finding uncheckedLoading() {
+  return {.id = "dlls-unchecked",
+          .severity = Severity::note,
+          .summary = "The loading of DLLs was not checked",
+          .seen = {"the DLLs that a file imports were not looked for, neither beside it nor on PATH",
+                   "their versions, and Visual C++'s runtime, were not checked"},
+          .fix = "If an import fails with WinError 126 or 127, look for the DLL that dumpbin /dependents names."};
+}
+
+bool isOf(const FrameworkState& state, const CompatRow& row) {
+  return (row.package && isPartOf(*state.framework, row.package->name)) ||
+         state.loadedFiles.contains(resolvedPath(row.file));
+}
+
+Finding findingOf(const FrameworkState& state, const CodeSurvey& survey, const CodeQuestion& question,
+                  Severity ofFailure) {
+  const bool hasGpu = !question.gpus.get().empty();
   const std::string name(trimmed(fmt::format("{} {}", state.framework->name, state.package.version)));
   if (state.whyCpu) {
     return {.id = "cpu-build",
@@ -29,14 +45,16 @@ Finding findingOf(const FrameworkState& state, const CodeSurvey& survey, bool ha
             .seen = {state.whyCpu->reason},
             .fix = adviceOf(state.whyCpu->fix)};
   }
+  const char* ifLoaded = hasGpu ? " has code for the GPU" : " is built for GPUs";
+  const char* verdict = hasGpu ? " can use the GPU" : " would load";
   Finding finding{
-      .id = "framework", .severity = Severity::ok, .summary = name + (hasGpu ? " can use the GPU" : " would load")};
+      .id = "framework", .severity = Severity::ok, .summary = name + (judgesLoading(question) ? verdict : ifLoaded)};
   const auto failing =
       std::ranges::find_if(survey.rows, [&](const CompatRow& row) { return !row.result.passes() && isOf(state, row); });
   std::optional<LoadProblem> problem = state.problem;
   // A library that it shares may be broken only for another framework.
   const bool isOwnFailure = failing != survey.rows.end() && (failing->result.verdict != Verdict::broken ||
-                                                             !state.loadedFiles.contains(realPathOf(failing->file)));
+                                                             !state.loadedFiles.contains(resolvedPath(failing->file)));
   if (!problem && isOwnFailure) problem = {failing->relativePath + ": " + failing->result.reason, failing->result.fix};
   if (problem) {
     finding = {.id = "framework-fails",
@@ -57,7 +75,7 @@ Finding findingOf(const FrameworkState& state, const CodeSurvey& survey, bool ha
 std::vector<Finding> environmentFindings(const CodeSurvey& survey, const CodeQuestion& question, Severity ofFailure) {
   std::vector<Finding> findings;
   for (const FrameworkState& state : survey.frameworks) {
-    findings.push_back(findingOf(state, survey, !question.gpus.get().empty(), ofFailure));
+    findings.push_back(findingOf(state, survey, question, ofFailure));
   }
 
   std::vector<const CompatRow*> others;
@@ -114,6 +132,7 @@ std::vector<Finding> environmentFindings(const CodeSurvey& survey, const CodeQue
                         .seen = {"none was found in it, or in what it loads"},
                         .suspected = "It may compile its kernels, or open its libraries, at run time."});
   }
+  if (!judgesLoading(question) && !findings.empty()) findings.push_back(uncheckedLoading());
   return findings;
 }
 

@@ -4,18 +4,19 @@
 
 #include <algorithm>
 
-#include "base/pattern.hpp"
+#include "system/paths.hpp"
 
 namespace cuquery {
 namespace {
 
 std::string globOf(std::string_view pattern) {
-  if (pattern.ends_with('/')) pattern.remove_suffix(1);
-  return fmt::format("*/{}/*", pattern);
+  std::string path = typedPath(std::string(pattern));
+  if (path.ends_with('/')) path.pop_back();
+  return fmt::format("*/{}/*", path);
 }
 
 bool matchesGlob(const std::string& glob, const std::string& path) {
-  return matchesPattern(glob, fmt::format("/{}/", path));
+  return matchesPathPattern(glob, fmt::format("/{}/", path));
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -15,25 +14,20 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::string below(const std::string& directory, const std::string& name) {
-  return directory.empty() || directory.ends_with('/') ? directory + name : directory + '/' + name;
-}
+std::string below(const Path& directory, const std::string& name) { return directory / name; }
 
 /// The end of a chain of links that stay in one directory. Nothing if the first leaves it.
-std::optional<fs::path> neighbourBehind(const fs::path& link) {
+std::optional<std::string> neighbourBehind(const Path& link) {
   constexpr int longestChain = 40;
-  const fs::path directory = link.parent_path();
-  std::optional<fs::path> name;
-  std::error_code failure;
+  const Path directory = link.parent();
+  std::optional<std::string> name;
   for (int step = 0; step < longestChain; ++step) {
-    fs::path next = directory / fs::read_symlink(directory / name.value_or(link.filename()), failure);
-    if (failure) break;
-    if (!next.has_filename()) next = next.parent_path();
-    if (next.filename() == "." || next.filename() == "..") break;
-    if (next.parent_path() != directory && !fs::equivalent(next.parent_path(), directory, failure)) break;
-    name = next.filename();
+    const std::optional<Path> target = linkTarget(directory / name.value_or(link.name()));
+    if (!target) break;
+    const Path next = directory / *target;
+    if (next.name() == "." || next.name() == "..") break;
+    if (next.parent() != directory && resolvedPath(next.parent()) != directory) break;
+    name = next.name();
   }
   return name;
 }
@@ -79,7 +73,7 @@ class TreeSearch {
 
   void run(const std::string& root) {
     std::error_code failure;
-    const std::string target = realPathOf(root, failure);
+    const std::string target = resolvedPath(root, failure);
     const TreeEntry top{root, "", target, target};
     if (failure) return visitor_.onFailure(top, fileError("follow", root, failure));
     listings_ = listingsBelow(root);
@@ -107,8 +101,8 @@ class TreeSearch {
                     directory.isLinked};
     std::error_code failure;
     if (found.kind == FileKind::link) {
-      const std::optional<fs::path> neighbour = neighbourBehind(place);
-      if (neighbour) entry.aliasOf = below(directory.relativePath, textOf(*neighbour));
+      const std::optional<std::string> neighbour = neighbourBehind(place);
+      if (neighbour) entry.aliasOf = below(directory.relativePath, *neighbour);
       (neighbour ? aliases_ : links_).push_back(std::move(entry));
     } else if (found.kind == FileKind::regular) {
       visitor_.onFile(entry);
@@ -127,7 +121,7 @@ class TreeSearch {
     const bool isInterpreter = link.place.find("/bin/python") != std::string::npos;
     const bool isHarmless = failure == std::errc::too_many_symbolic_link_levels || (failure && isInterpreter);
     if (isHarmless && !mayHoldDeviceCode(link.path, "")) return;
-    const std::string target = failure ? "" : realPathOf(link.place, failure);
+    const std::string target = failure ? Path() : resolvedPath(link.place, failure);
     if (failure) return visitor_.onFailure(link, fileError("follow", link.path, failure));
     link.target = target;
     link.isLinked = true;

@@ -16,11 +16,9 @@
 namespace cuquery {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// A path that leads nowhere stays as it is, for the error to name.
 std::string realPathOrSame(const std::string& path) {
-  const std::string real = realPathOf(path);
+  const std::string real = resolvedPath(path);
   return real.empty() ? path : real;
 }
 
@@ -47,9 +45,9 @@ Preview previewOf(const TreeEntry& file, bool withModules) try {
 }
 
 TreeEntry entryOf(const std::string& realPath, const std::string& root, const std::string& realRoot) {
-  const fs::path below = root.empty() ? fs::path() : fs::path(realPath).lexically_relative(realRoot);
-  if (below.empty() || *below.begin() == "..") return {realPath, realPath, realPath, realPath, true};
-  return {textOf(root / below), textOf(below), realPath, realPath};
+  if (root.empty() || !Path(realPath).liesIn(realRoot)) return {realPath, realPath, realPath, realPath, true};
+  const Path below = Path(realPath).relativeTo(realRoot);
+  return {root / below, below, realPath, realPath};
 }
 
 }  // namespace
@@ -80,11 +78,11 @@ class InputSearch::Walk {
       search("");
     }
     for (const OutsideImport& import : input.outside) {
-      enter(textOf(import.root), import.package);
+      enter(import.root, import.package);
       if (isDirectory(import.root / import.name)) {
         search(import.name);
       } else {
-        visitAll({entryOf(textOf(import.root / import.name), root_, realRoot_)});
+        visitAll({entryOf(import.root / import.name, root_, realRoot_)});
       }
     }
     const bool metAnything = result.filesWithCode + result.failures.size() + leftOut_ > before;
@@ -150,18 +148,17 @@ class InputSearch::Walk {
       if (package && accepts(*package)) return package;
     }
     if (root_.empty()) return std::nullopt;
-    const auto ownerOf = [&](const fs::path& path, const fs::path& root) {
+    const auto ownerOf = [&](const Path& path, const Path& root) {
       const Distribution* owner =
           packages_.ownerOf(path, root, [&](const Distribution& each) { return accepts(each.package); });
       return owner != nullptr ? std::optional(owner->package) : std::nullopt;
     };
-    if (auto package = fs::path(file.relativePath).is_relative() ? ownerOf(file.relativePath, root_) : std::nullopt) {
+    if (auto package = !Path(file.relativePath).isAbsolute() ? ownerOf(file.relativePath, root_) : std::nullopt) {
       return package;
     }
     if (!file.isLinked) return std::nullopt;
-    const fs::path target(file.target);
-    const fs::path below = target.lexically_relative(realRoot_);
-    if (!below.empty() && *below.begin() != "..") return ownerOf(below, root_);
+    const Path target(file.target);
+    if (target.liesIn(realRoot_)) return ownerOf(target.relativeTo(realRoot_), root_);
     return ownerOf(target, {});
   }
 
@@ -185,7 +182,7 @@ class InputSearch::Walk {
   void visitFound(const TreeEntry& file) try {
     if (status_.isDue()) status_.show("cuquery: " + file.path);
     const std::optional<FileIdentity> identity = identityIfHardLinked(file.path);
-    const NamedContents contents{identity.value_or(FileIdentity{}), file.path.substr(file.path.rfind('/') + 1)};
+    const NamedContents contents{identity.value_or(FileIdentity{}), Path(file.path).name()};
     if (identity && withoutCode_.contains(contents)) return;
     const bool isWithoutCode = !readIfWanted(file, identity);
     if (identity && isWithoutCode) withoutCode_.insert(contents);

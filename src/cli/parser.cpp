@@ -59,6 +59,7 @@ Parsed parse(const Words& words, const Options& options) {
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
+  app.allow_windows_style_options(false);  // A word that starts with a slash is a path.
   for (const Option* option : options) declare(app, *option);
   const CLI::Option* operands = app.add_option("operands")->allow_extra_args()->take_all();
 
@@ -138,8 +139,8 @@ std::optional<Error> firstMistakeIn(const Parsed& parsed, std::span<const std::s
 }
 
 bool isNamedDeviceQuery(std::string_view program) {
-  const std::string path = lowered(typedPath(std::string(program)));
-  std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+  const std::string file = lowered(Path(typedPath(std::string(program))).name());
+  std::string_view name = file;
   if (name.ends_with(thisSystem.programEnding)) name.remove_suffix(thisSystem.programEnding.size());
   return sameName(name, devicequeryCommand.name);
 }

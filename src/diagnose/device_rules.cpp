@@ -22,7 +22,7 @@ Finding jitIsOff(const Evidence& evidence) {
   return finding;
 }
 
-Finding busy(const Record& device, const std::string& gpu, const std::string& mode) {
+Finding busy(const Evidence& evidence, const Record& device, const std::string& gpu, const std::string& mode) {
   const auto processes = device.get<Texts>(field::processes);
   const bool seemsIdle = processes && processes->empty();
   Finding finding{.id = "gpu-busy",
@@ -34,7 +34,7 @@ Finding busy(const Record& device, const std::string& gpu, const std::string& mo
     finding.suspected = "It is in exclusive-process mode, and another process holds it.";
     if (seemsIdle) finding.suspected += " That one cannot be seen from here, or has just started.";
   } else if (seemsIdle) {
-    finding.fix = "Try again. If it stays so, look for Xid lines in dmesg, and reset it.";
+    finding.fix = "Try again. " + lookInLog(evidence) + " if it stays so, and reset it.";
   } else if (!processes) {
     finding.fix = "Look in nvidia-smi for processes that hold it. Wait for them, or reset it if there are none.";
   }
@@ -47,18 +47,21 @@ Finding outOfMemory(const Evidence& evidence, const Record& device, const std::s
   const Texts processes = device.get<Texts>(field::processes).value_or(Texts{});
   const auto freeBytes = device.get<std::int64_t>(field::freeMem);
   if (device.get<bool>(field::integrated) == true) {
-    return lackOfHostMemory(evidence.system,
+    return lackOfHostMemory(evidence,
                             fmt::format("The driver ran out of the memory that {} shares with the host", gpu));
   }
   if (!freeBytes) {
-    return {.id = "out-of-memory",
-            .summary = fmt::format("The driver ran out of memory, either that of {} or the host's", gpu),
-            .seen = processes,
-            .fix = "See which is short with nvidia-smi and free, and check the job's memory limit and ulimit -v."};
+    return {
+        .id = "out-of-memory",
+        .summary = fmt::format("The driver ran out of memory, either that of {} or the host's", gpu),
+        .seen = processes,
+        .fix = isWindows(evidence)
+                   ? "See which is short in Task Manager."
+                   : "See which is short with nvidia-smi and free, and check the job's memory limit and ulimit -v."};
   }
   const std::string amount = readableText(device.at(field::freeMem));
   if (*freeBytes >= roomForContext) {
-    return lackOfHostMemory(evidence.system,
+    return lackOfHostMemory(evidence,
                             fmt::format("{} has {} free, so it is probably host memory that ran out", gpu, amount));
   }
   Finding finding{.id = "gpu-full",
@@ -74,7 +77,9 @@ Finding noCompiler(const Evidence& evidence) {
                   .summary = "The driver's PTX compiler is missing",
                   .seen = libraryEvidence(evidence.system),
                   .fix = "Install libnvidia-ptxjitcompiler of the driver's version."};
-  if (loadedCompatLibrary(evidence)) {
+  if (isWindows(evidence)) {
+    finding.fix = "Install NVIDIA's driver again.";
+  } else if (loadedCompatLibrary(evidence)) {
     finding.fix =
         "Put the whole compat directory in LD_LIBRARY_PATH, since its libcuda needs the libnvidia-ptxjitcompiler "
         "beside it.";
@@ -94,7 +99,7 @@ MaybeFinding byCircumstance(const Evidence& evidence, const Record& device, cons
   if (device.error->status == Status::timedOut) {
     return Finding{.id = "gpu-hang",
                    .summary = gpu + " is not answering",
-                   .fix = "Look for Xid lines in dmesg, and reset the GPU or reboot."};
+                   .fix = lookInLog(evidence) + ", and reset the GPU or reboot."};
   }
   const bool isRefused = code == cudaError::notSupported || code == cudaError::deviceUnavailable;
   // The mode explains a refusal, but not an error that names another cause.
@@ -115,7 +120,7 @@ MaybeFinding byCircumstance(const Evidence& evidence, const Record& device, cons
   }
   // Before CUDA 11.7 a GPU that was taken gave "invalid device".
   if (code != cudaError::deviceUnavailable && !(code == cudaError::invalidDevice && isExclusive)) return std::nullopt;
-  return busy(device, gpu, mode);
+  return busy(evidence, device, gpu, mode);
 }
 
 Finding byErrorNumber(const Evidence& evidence, const Record& device, const std::string& gpu) {
@@ -124,7 +129,7 @@ Finding byErrorNumber(const Evidence& evidence, const Record& device, const std:
     case cudaError::eccUncorrectable:
       return {.id = "gpu-ecc",
               .summary = gpu + " has an uncorrectable memory error",
-              .fix = "Reset it with nvidia-smi -r, and replace it if the error returns."};
+              .fix = "Reset it with nvidia-smi -r or reboot, and replace it if the error returns."};
     case cudaError::jitDisabled: return jitIsOff(evidence);
     case cudaError::noKernelImage:
       if (variableOf(evidence.system, disableJit).value_or("0") != "0") return jitIsOff(evidence);
@@ -139,7 +144,7 @@ Finding byErrorNumber(const Evidence& evidence, const Record& device, const std:
     default:
       return {.id = "gpu-failed",
               .summary = gpu + " failed",
-              .fix = "Look for Xid lines in dmesg. If there are any, reset the GPU or reboot."};
+              .fix = lookInLog(evidence) + ". If there are any, reset the GPU or reboot."};
   }
 }
 

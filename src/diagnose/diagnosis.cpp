@@ -48,7 +48,7 @@ Finding healthy(const Machine& machine) {
 
 FieldList diagnosisFields() {
   return unionOf(
-      {{&field::hostname, &field::deviceCount, &field::cudaDriverVersion, &field::libcudaPath, &field::name,
+      {{&field::hostname, &field::os, &field::deviceCount, &field::cudaDriverVersion, &field::libcudaPath, &field::name,
         &field::computeCapability, &field::pciAddress, &field::migInstance, &field::computeMode, &field::migMode,
         &field::virtualizationMode, &field::fabricState, &field::confidentialMode, &field::freeMem, &field::integrated},
        healthFindingFields()});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "diagnose/observations.hpp"
 #include "fields/field_table.hpp"
 #include "record/report.hpp"
 #include "record/table.hpp"
@@ -83,6 +84,7 @@ Value nvmlState(const Evidence& evidence) {
 
 Value platform(const Evidence& evidence) {
   const SystemEvidence& system = evidence.system;
+  if (isWindows(evidence)) return "Windows";
   return fmt::format("{}{}",
                      system.inWsl     ? "WSL"
                      : system.onTegra ? "Tegra"
@@ -117,26 +119,36 @@ Value gpus(const Evidence& evidence) {
   return lines;
 }
 
+Value kernelModule(const Evidence& evidence) {
+  return valueOr(evidence.system.moduleVersion, "none seen", Cause::notSupported);
+}
+
+Value migInstances(const Evidence& evidence) { return evidence.system.migInstances; }
+
+template <Value (*Read)(const Evidence&)>
+Value ofLinux(const Evidence& evidence) {
+  return isWindows(evidence) ? Unavailable{"Linux only", Cause::notApplicable} : Read(evidence);
+}
+
 constexpr std::string_view group = "Evidence";
 
 // clang-format off
 constexpr Column<Evidence> evidenceColumns[] = {
-    {{.name = "platform", .label = "Platform", .help = "Linux, WSL or Tegra, and whether in a container.",
+    {{.name = "platform", .label = "Platform", .help = "Linux, Windows, WSL or Tegra, and whether in a container.",
       .group = group, .type = Type::text}, platform},
     {{.name = "pciGpus", .label = "PCI bus", .help = "NVIDIA GPUs on the bus, with the driver bound to each.",
-      .group = group, .type = Type::texts}, pciGpus},
+      .group = group, .type = Type::texts}, ofLinux<pciGpus>},
     {{.name = "kernelModule", .label = "Kernel module", .help = "The loaded module's version.", .group = group,
-      .type = Type::version},
-     [](const Evidence& evidence) { return valueOr(evidence.system.moduleVersion, "none seen", Cause::notSupported); }},
+      .type = Type::version}, ofLinux<kernelModule>},
     {{.name = "deviceNodes", .label = "Device nodes", .help = "The nodes, marked if missing or denied.", .group = group,
-      .type = Type::texts}, deviceNodeStates},
-    {{.name = "loadedLibrary", .label = "Loaded libcuda", .help = "The driver library that was loaded.", .group = group,
+      .type = Type::texts}, ofLinux<deviceNodeStates>},
+    {{.name = "loadedLibrary", .label = "Driver library", .help = "The driver library that was loaded.", .group = group,
       .type = Type::text},
      [](const Evidence& evidence) -> Value {
        return evidence.system.loadedLibrary.empty() ? Value(Unavailable{"none", Cause::notSupported}) : evidence.system.loadedLibrary;
      }},
-    {{.name = "otherLibraries", .label = "Other libcuda", .help = "Other driver libraries on the search path.",
-      .group = group, .type = Type::texts}, otherLibraries},
+    {{.name = "otherLibraries", .label = "Other libraries", .help = "Other driver libraries on the search path.",
+      .group = group, .type = Type::texts}, ofLinux<otherLibraries>},
     {{.name = "cudaDriverVersion", .label = "CUDA, up to", .help = "The newest CUDA that the driver supports.",
       .group = group, .type = Type::cudaVersion}, supportedCuda},
     {{.name = "toolkit", .label = "Toolkit", .help = "The toolkit that a build would use.", .group = group,
@@ -144,7 +156,7 @@ constexpr Column<Evidence> evidenceColumns[] = {
     {{.name = "nvml", .label = "NVML", .help = "Whether the library behind nvidia-smi works.", .group = group,
       .type = Type::text}, nvmlState},
     {{.name = "migInstances", .label = "MIG instances", .help = "The instances that the kernel module lists.",
-      .group = group}, [](const Evidence& evidence) -> Value { return evidence.system.migInstances; }},
+      .group = group}, ofLinux<migInstances>},
     {{.name = "variables", .label = "Variables", .help = "CUDA_* and NVIDIA_*, without values that may be secret.",
       .group = group, .type = Type::texts}, variables},
     {{.name = "gpus", .label = "GPUs", .help = "Each GPU that CUDA sees, and how its test launch went.", .group = group,

@@ -127,7 +127,7 @@ const HealthRule& ruleOf(Choice signal) {
 
 Error lossBy(const HealthRule& rule, const Record& gpu, Cause cause, std::string_view detail) {
   return {Status::driverFailed, cause, fmt::format("the driver says that it {}{}", rule.problem, detail),
-          remedyOf(rule, gpu)};
+          remedyOf(rule, gpu, thisSystem.kind)};
 }
 
 }  // namespace
@@ -137,8 +137,8 @@ const std::vector<HealthRule>& healthRules() {
   // clang-format off
   static const std::vector<HealthRule> rules{
       {healthSignal::lost, {}, byPresence, "has fallen off the bus",
-       "Look for Xid 79 in dmesg, and power-cycle the machine. If it happens again, check the card's power, cooling "
-       "and seating."},
+       "power-cycle the machine. If it happens again, check the card's power, cooling and seating.", true,
+       LogEntries{.onLinux = "Xid 79"}},
       {healthSignal::recovery, {&field::recoveryAction}, byRecovery, "needs recovery",
        "Stop its jobs, and do what the driver asks. A reset is nvidia-smi -r -i with its nvidia-smi index; reboot if "
        "that fails. For drain-peers, stop the jobs that use peer access and look again."},
@@ -184,7 +184,8 @@ const std::vector<HealthRule>& healthRules() {
        "reset, one or two incidents count for two hours.", false},
       {healthSignal::pcieErrors, {&field::uncorrectedPcieErrors}, byNumber<degradedIfAny>,
        "has had uncorrectable errors on its PCIe path",
-       "Look for AER lines in dmesg, which name the port. Reseat the card, its riser or its cable, and reboot.", false},
+       "see which port they name. Reseat the card, its riser or its cable, and reboot.", false,
+       LogEntries{"AER lines", "events of WHEA-Logger"}},
   };
   // clang-format on
   return rules;
@@ -214,7 +215,8 @@ const FieldList& healthEvidence() {
 
 FieldList healthEvidenceFromCuda() { return {&field::name, &field::integrated}; }
 
-std::string remedyOf(const HealthRule& rule, const Record& gpu) {
+std::string remedyOf(const HealthRule& rule, const Record& gpu, OperatingSystem system) {
+  if (rule.inLog) return fmt::format("{}, and {}", lookInLog(system, *rule.inLog), rule.remedy);
   const bool isOfImex =
       rule.signal.value == healthSignal::recovery.value && numberOf(gpu, field::recoveryAction) == recovery::imexDomain;
   if (!isOfImex) return std::string(rule.remedy);

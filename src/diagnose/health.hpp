@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cuquery/record.hpp"
+#include "diagnose/system_advice.hpp"
 #include "fields/health_choices.hpp"
 
 namespace cuquery {
@@ -35,6 +36,7 @@ struct HealthRule {
   std::string_view problem;  ///< It follows the GPU's name in a sentence.
   std::string_view remedy;
   bool needsOnlyGpu = true;  ///< Otherwise it also goes by the system or other GPUs, and can answer for a silent one.
+  std::optional<LogEntries> inLog = {};  ///< The remedy starts with looking for these.
 };
 
 /// The gravest come first.
@@ -47,7 +49,7 @@ bool isIssue(Choice signal, const Record& gpu);
 Health gravityOf(const HealthRule& rule, const Record& gpu);
 
 /// What to do about this rule's signal.
-std::string remedyOf(const HealthRule& rule, const Record& gpu);
+std::string remedyOf(const HealthRule& rule, const Record& gpu, OperatingSystem system);
 
 /// All that the verdict on a GPU's health or its loss rests on. Any call can say that the GPU is lost or needs a reset,
 /// so this is every field of NVML that a snapshot holds.

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "diagnose/health.hpp"
 #include "diagnose/link_health.hpp"
+#include "diagnose/other_processes.hpp"
 #include "diagnose/rules.hpp"
 #include "driver/nvml_device.hpp"
 #include "fields/field_table.hpp"
@@ -25,12 +26,12 @@ void addValues(Texts& seen, const Record& device, const FieldList& fields) {
   }
 }
 
-MaybeFinding findingOf(const HealthRule& rule, const Record& device) {
+MaybeFinding findingOf(const HealthRule& rule, const Record& device, OperatingSystem system) {
   if (!isIssue(rule.signal, device)) return std::nullopt;
   Finding finding{.id = rule.signal.name,
                   .severity = gravityOf(rule, device) == Health::failed ? Severity::fault : Severity::warning,
                   .summary = fmt::format("{} {}", gpuName(device), rule.problem),
-                  .fix = remedyOf(rule, device)};
+                  .fix = remedyOf(rule, device, system)};
   if (device.error) finding.seen.emplace_back(device.error->what());
   addValues(finding.seen, device, rule.fields);
   return finding;
@@ -131,8 +132,8 @@ MaybeFinding findingOf(const Remark& remark, const Machine& machine) {
 MaybeFinding tenants(const Machine& machine) {
   Texts seen;
   for (const Record& device : machine.devices) {
-    for (const std::string& process : device.get<Texts>(field::processes).value_or(Texts{})) {
-      seen.push_back(fmt::format("{}: {}", gpuName(device), process));
+    for (const ListedProcess& process : computingProcesses(device)) {
+      seen.push_back(fmt::format("{}: {}", gpuName(device), process.description));
     }
   }
   if (seen.empty()) return std::nullopt;
@@ -161,7 +162,8 @@ MaybeFinding unknownHealth(const Machine& machine) {
 FieldList healthFindingFields() {
   FieldList fields = unionOf({fieldsFrom<FromVerdict>(),
                               healthSignalFields(),
-                              {&field::processes, &field::integrated, &field::pageableMemoryAccessUsesHostPageTables}});
+                              processEvidence(),
+                              {&field::integrated, &field::pageableMemoryAccessUsesHostPageTables}});
   for (const Remark& remark : remarks()) addFields(fields, remark.fields);
   return fields;
 }
@@ -172,7 +174,7 @@ std::vector<Finding> healthFindings(const Machine& machine) {
     if (finding) findings.push_back(std::move(*finding));
   };
   for (const HealthRule& rule : healthRules()) {
-    for (const Record& device : machine.devices) keep(findingOf(rule, device));
+    for (const Record& device : machine.devices) keep(findingOf(rule, device, osOf(machine)));
   }
   keep(unknownHealth(machine));
   keep(tenants(machine));

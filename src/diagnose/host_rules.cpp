@@ -40,7 +40,7 @@ MaybeFinding nvmlFailed(const Evidence& evidence) {
   return Finding{.id = "nvml-failed",
                  .summary = "NVML hung or crashed, as nvidia-smi would",
                  .seen = seen,
-                 .fix = "Look for Xid lines in dmesg, and reset the GPU or reboot."};
+                 .fix = lookInLog(evidence) + ", and reset the GPU or reboot."};
 }
 
 MaybeFinding brokenLinks(const Evidence& evidence) {
@@ -50,11 +50,13 @@ MaybeFinding brokenLinks(const Evidence& evidence) {
   return Finding{.id = "link-failed",
                  .summary = "The driver failed when it was asked whether GPUs can reach each other",
                  .seen = seen,
-                 .fix = "Look for Xid lines in dmesg, and check Fabric Manager if the GPUs have NVSwitches."};
+                 .fix = lookInLog(evidence) + ", and check Fabric Manager if the GPUs have NVSwitches."};
 }
 
-std::string adviceForAbsentNvml(const SystemEvidence& system, Cause cause) {
+std::string adviceForAbsentNvml(const Evidence& evidence, Cause cause) {
+  const SystemEvidence& system = evidence.system;
   if (cause != Cause::notInstalled) return "See whether nvidia-smi fails in the same way.";
+  if (isWindows(evidence)) return "Update the driver: old ones keep nvml.dll outside System32, where it is not loaded.";
   if (system.onTegra) return "Older releases of JetPack have none.";
   if (!system.inContainer) return "Install the driver's libnvidia-ml.";
   if (lacksDriverCapability(system, "utility")) return "Add utility to NVIDIA_DRIVER_CAPABILITIES.";
@@ -68,14 +70,15 @@ MaybeFinding nvmlAbsent(const Evidence& evidence) {
                   .severity = Severity::note,
                   .summary = "NVML is unavailable, so health, free memory, temperature and power are unknown",
                   .seen = {evidence.machine.nvml->whyAbsent->what()},
-                  .fix = "CUDA works without it. " + adviceForAbsentNvml(evidence.system, *cause)};
+                  .fix = "CUDA works without it. " + adviceForAbsentNvml(evidence, *cause)};
   if (cause != Cause::versionMismatch) return finding;
   finding.id = "nvml-mismatch";
   finding.severity = Severity::warning;
-  finding.summary = "NVML and the kernel module differ in version, so health and free memory are unknown";
+  finding.summary = "NVML and the running driver differ in version, so health and free memory are unknown";
   append(finding.seen, libraryEvidence(evidence.system));
   finding.suspected = "The driver was updated without a reboot, or only in part.";
-  finding.fix = "Reboot. If they still differ then, install the libnvidia-ml of the module's version.";
+  finding.fix = "Reboot. If they still differ then, install ";
+  finding.fix += isWindows(evidence) ? "the driver again." : "the libnvidia-ml of the module's version.";
   return finding;
 }
 
@@ -184,8 +187,7 @@ MaybeFinding unlistedGpus(const Evidence& evidence) {
     if (!isOfUnlistedGpu(fault)) continue;
     if (fault.error.cause == Cause::notListed) finding.summary = "NVML has a GPU that CUDA does not list";
     finding.seen.emplace_back(fault.error.what());
-    finding.fix =
-        fault.error.hint.empty() ? "Look for Xid lines in dmesg, and power-cycle the machine." : fault.error.hint;
+    finding.fix = fault.error.hint.empty() ? lookInLog(evidence) + ", and power-cycle the machine." : fault.error.hint;
   }
   return finding.seen.empty() ? std::nullopt : std::optional(finding);
 }

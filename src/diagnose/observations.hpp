@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnose/diagnosis.hpp"
+#include "diagnose/system_advice.hpp"
 
 // What several rules read from the evidence.
 namespace cuquery {
@@ -15,6 +16,12 @@ std::optional<Version> versionOfModule(const SystemEvidence& system);
 
 /// Whether the loaded libcuda is that of a forward-compatibility package.
 bool loadedCompatLibrary(const Evidence& evidence);
+
+inline bool isWindows(const Evidence& evidence) { return osOf(evidence.machine) == OperatingSystem::windows; }
+
+inline std::string lookInLog(const Evidence& evidence, LogEntries entries = {}) {
+  return lookInLog(osOf(evidence.machine), entries);
+}
 
 /// WSL and Tegra have neither the usual module nor its nodes.
 bool usesPciDriver(const SystemEvidence& system);

@@ -33,6 +33,11 @@ void hideAfter(std::string& text, std::string_view prefix, bool (*belongs)(char)
   }
 }
 
+bool isOfUserName(char letter) { return letter != '/' && letter != ' '; }
+
+/// On Windows it may hold spaces.
+bool isOfProfileName(char letter) { return letter != '/' && letter != '\\' && letter != '\''; }
+
 bool isUuidLetter(char letter) { return std::isxdigit(static_cast<unsigned char>(letter)) != 0 || letter == '-'; }
 
 /// Eight hexadecimal digits or more, unless they are just a number, such as a count of errors.
@@ -56,9 +61,12 @@ std::string withoutBareUuids(std::string_view text) {
 }  // namespace
 
 std::string redacted(std::string text, const Evidence& evidence) {
-  replaceWord(text, evidence.system.home, "~");
-  hideAfter(
-      text, "/home/", [](char letter) { return letter != '/' && letter != ' '; }, "<user>");
+  std::string home = evidence.system.home;
+  replaceWord(text, home, "~");
+  std::ranges::replace(home, '/', '\\');
+  replaceWord(text, home, "~");
+  hideAfter(text, "/home/", isOfUserName, "<user>");
+  for (const char* profiles : {":/users/", ":\\users\\"}) hideAfter(text, profiles, isOfProfileName, "<user>");
   const std::string host = evidence.machine.host.get<std::string>(field::hostname).value_or("");
   replaceWord(text, host, "<host>");
   replaceWord(text, host.substr(0, host.find('.')), "<host>");

@@ -15,8 +15,12 @@ inline constexpr std::string_view gpuAccessAdvice =
 /// The usual cause of an error of cuInit, where no evidence points to another.
 Finding usualCauseOf(const Evidence& evidence, const Error& error);
 
+/// The same for Windows, and why it has no nvcuda.dll.
+Finding usualCauseOnWindows(const Evidence& evidence, const Error& error);
+Finding missingLibraryOnWindows();
+
 /// The driver ran out of memory, and not of a GPU's.
-Finding lackOfHostMemory(const SystemEvidence& system, std::string summary);
+Finding lackOfHostMemory(const Evidence& evidence, std::string summary);
 
 /// Why no libcuda was found.
 Finding explainMissingLibrary(const SystemEvidence& system);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "diagnose/observations.hpp"
 #include "diagnose/rules.hpp"
@@ -35,15 +36,15 @@ const PciGpu* firstUnboundGpu(const SystemEvidence& system) {
 
 MaybeFinding stalled(const Evidence& evidence, const Error& error) {
   if (error.status != Status::timedOut) return std::nullopt;
-  Finding finding{
-      .id = "driver-hang",
-      .summary = "The driver is not answering",
-      .suspected = "A GPU is wedged.",
-      .fix = "Look for Xid lines in dmesg, and reset the GPU or reboot. If it is only slow, raise --timeout."};
+  Finding finding{.id = "driver-hang",
+                  .summary = "The driver is not answering",
+                  .suspected = "A GPU is wedged.",
+                  .fix = lookInLog(evidence) + ", and reset the GPU or reboot. If it is only slow, raise --timeout."};
   const auto& nvml = evidence.machine.nvml;
   const auto isPersistent = [](const Record& gpu) { return gpu.get<bool>(field::persistenceMode) == true; };
   const bool staysReady = nvml && !nvml->readings.empty() && std::ranges::all_of(nvml->readings, isPersistent);
-  if (staysReady || countReachableGpus(evidence) == 1U || !usesPciDriver(evidence.system)) return finding;
+  const bool hasPersistence = usesPciDriver(evidence.system) && !isWindows(evidence);
+  if (staysReady || countReachableGpus(evidence) == 1U || !hasPersistence) return finding;
   finding.suspected = "A GPU is wedged, or many GPUs are starting without persistence mode.";
   finding.fix += " nvidia-persistenced shortens the start.";
   return finding;
@@ -129,7 +130,7 @@ MaybeFinding ignoredAssignment(const Evidence& evidence, const Error& error) {
 
 MaybeFinding noLibrary(const Evidence& evidence, const Error& error) {
   if (!lacksLibrary(error)) return std::nullopt;
-  return explainMissingLibrary(evidence.system);
+  return isWindows(evidence) ? missingLibraryOnWindows() : explainMissingLibrary(evidence.system);
 }
 
 MaybeFinding shadowedInWsl(const Evidence& evidence, const Error& error) {
@@ -241,9 +242,12 @@ MaybeFinding emptyMig(const Evidence& evidence, const Error& error) {
                  .fix = "Create instances with nvidia-smi mig -cgi PROFILE -C, or turn MIG off."};
 }
 
-constexpr MaybeFinding (*rules[])(const Evidence&, const Error&) = {
-    stalled,        lostGpu,  noHardware, otherDriverBound, ignoredAssignment, stub,        noLibrary, shadowedInWsl,
-    unsupportedGpu, noModule, deniedNode, hiddenByVariable, mixedVersions,     missingNode, emptyMig};
+using Rule = MaybeFinding (*)(const Evidence&, const Error&);
+
+constexpr Rule linuxRules[] = {stalled,    lostGpu,          noHardware,    otherDriverBound, ignoredAssignment,
+                               stub,       noLibrary,        shadowedInWsl, unsupportedGpu,   noModule,
+                               deniedNode, hiddenByVariable, mixedVersions, missingNode,      emptyMig};
+constexpr Rule windowsRules[] = {stalled, lostGpu, noLibrary, hiddenByVariable};
 
 }  // namespace
 
@@ -258,7 +262,7 @@ bool isMereAbsence(const Evidence& evidence, const Error& error) {
 
 Finding explainStartFailure(const Evidence& evidence, const Error& error) {
   MaybeFinding finding;
-  for (const auto rule : rules) {
+  for (const Rule rule : isWindows(evidence) ? std::span<const Rule>(windowsRules) : linuxRules) {
     if (!finding) finding = rule(evidence, error);
   }
   if (!finding) finding = usualCauseOf(evidence, error);

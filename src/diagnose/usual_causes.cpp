@@ -19,7 +19,7 @@ Finding outOfMemory(const Evidence& evidence) {
             .suspected = "WSL cannot start this many GPUs at once.",
             .fix = "Make fewer GPUs visible with CUDA_VISIBLE_DEVICES."};
   }
-  return lackOfHostMemory(system, "The driver ran out of memory as it started");
+  return lackOfHostMemory(evidence, "The driver ran out of memory as it started");
 }
 
 Finding notInitialized(const Evidence& evidence) {
@@ -119,12 +119,16 @@ Finding refusedByMps(const SystemEvidence& system) {
 
 }  // namespace
 
-Finding lackOfHostMemory(const SystemEvidence& system, std::string summary) {
+Finding lackOfHostMemory(const Evidence& evidence, std::string summary) {
+  const SystemEvidence& system = evidence.system;
   Finding finding{.id = "host-memory",
                   .summary = std::move(summary),
                   .suspected = "The host is short of memory that can be pinned, or a limit on this job is too low.",
                   .fix = "Free some of the host's memory, or raise the job's memory limit and ulimit -l."};
-  if (system.addressSpaceLimit) {
+  if (isWindows(evidence)) {
+    finding.suspected = "The host is short of memory, or its paging file is too small.";
+    finding.fix = "Close other programs, or let Windows manage the size of the paging file.";
+  } else if (system.addressSpaceLimit) {
     finding.seen.push_back(fmt::format("ulimit -v is {}", *system.addressSpaceLimit / 1024));
     finding.suspected = "The limit on address space is too low: CUDA reserves far more than it uses.";
     finding.fix = "Lift it with ulimit -v unlimited, or in the scheduler.";
@@ -134,6 +138,7 @@ Finding lackOfHostMemory(const SystemEvidence& system, std::string summary) {
 
 Finding usualCauseOf(const Evidence& evidence, const Error& error) {
   const SystemEvidence& system = evidence.system;
+  if (isWindows(evidence)) return usualCauseOnWindows(evidence, error);
   if (cudaError::isOfMps(error.driverError)) return refusedByMps(system);
   if (error.driverError == cudaError::notFound && system.inWsl && system.inContainer) {
     return {.id = "wsl-container-toolkit",

@@ -122,7 +122,7 @@ MaybeFinding hiddenByVisibleDevices(const Evidence& evidence, std::size_t device
     if (deviceCount == 0) return std::nullopt;
     finding->summary = fmt::format("{} entry {} ({}) names a GPU that is there, but CUDA has left it out",
                                    visibleDevices, deviceCount + 1, inQuotes(entry));
-    finding->fix = "Name each GPU once. If no other entry names it, look for NVRM and Xid lines in dmesg.";
+    finding->fix = "Name each GPU once. " + lookInLog(evidence, driverLines) + " if no other entry names it.";
   } else if (const auto count = countReachableGpus(evidence); count && isOrdinal(entry)) {
     addGpusThatExist(*finding, evidence, *count);
   }

@@ -9,6 +9,7 @@
 
 #include "driver/cuda_call.hpp"
 #include "record/pci_address.hpp"
+#include "system/operating_system.hpp"
 
 namespace cuquery {
 namespace {
@@ -90,6 +91,20 @@ Value CudaDevice::pciAddress() const {
   std::array<char, 32> buffer{};
   const CudaResult result = CUDA_CALL(cuDeviceGetPCIBusId, buffer.data(), int{buffer.size()}, handle_);
   return result.give(plausible(PciAddress::parse(textIn(buffer)).has_value(), textIn(buffer)));
+}
+
+std::pair<Value, Value> CudaDevice::luidAndMask() const {
+  const auto none = [](const char* why) {
+    const Unavailable absence{why, Cause::notSupported};
+    return std::pair<Value, Value>(absence, absence);
+  };
+  if (thisSystem.kind != OperatingSystem::windows) return none("Windows only");
+  if (attribute(CU_DEVICE_ATTRIBUTE_TCC_DRIVER) == Value(1)) return none("a GPU under TCC is no adapter of Windows");
+  std::array<unsigned char, 8> bytes{};
+  unsigned mask = 0;
+  const CudaResult result = CUDA_CALL(cuDeviceGetLuid, reinterpret_cast<char*>(bytes.data()), &mask, handle_);
+  if (result.succeeded() && bytes == decltype(bytes){}) return none("the driver gives no LUID");
+  return {result.give(fmt::format("{:02x}", fmt::join(bytes, ""))), result.give(std::int64_t{mask})};
 }
 
 Value CudaDevice::totalMemory() const {

@@ -26,12 +26,15 @@ class CudaDevice {
   [[nodiscard]] Value name() const;
   [[nodiscard]] Value uuid() const;
   [[nodiscard]] Value pciAddress() const;
+  [[nodiscard]] Value luid() const { return luidAndMask().first; }
+  [[nodiscard]] Value luidNodeMask() const { return luidAndMask().second; }
   [[nodiscard]] Value totalMemory() const;
   [[nodiscard]] bool isMigInstance() const;
   [[nodiscard]] Value canAccess(const CudaDevice& peer) const;
   [[nodiscard]] Value linkAttribute(int number, const CudaDevice& peer) const;
 
  private:
+  [[nodiscard]] std::pair<Value, Value> luidAndMask() const;
   [[nodiscard]] Value uuidDigits(const char* symbol) const;
 
   int handle_ = 0;

@@ -28,7 +28,7 @@ Unavailable NvmlResult::absence() const {
     case NVML_ERROR_RESET_REQUIRED: return {"NVML says that the GPU needs a reset", Cause::needsReset};
     case NVML_ERROR_DRIVER_NOT_LOADED: return {"NVML finds no driver", Cause::callFailed};
     case NVML_ERROR_LIB_RM_VERSION_MISMATCH:
-      return {"NVML and the kernel module differ in version", Cause::versionMismatch};
+      return {"NVML and the running driver differ in version", Cause::versionMismatch};
     default: return {fmt::format("{} returned {}", call, *code), Cause::callFailed};
   }
 }

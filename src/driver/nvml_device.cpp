@@ -46,7 +46,7 @@ Value numberOfField(const nvmlFieldValue_t& field) {
   switch (numberIn(field.valueType)) {
     case NVML_VALUE_TYPE_UNSIGNED_INT:
     case signedInt: return numberIn(field.value.uiVal);
-    case NVML_VALUE_TYPE_UNSIGNED_LONG:
+    case NVML_VALUE_TYPE_UNSIGNED_LONG: return static_cast<std::int64_t>(field.value.ulVal);  // 32 bits on Windows.
     case NVML_VALUE_TYPE_UNSIGNED_LONG_LONG:
     case NVML_VALUE_TYPE_SIGNED_LONG_LONG: return static_cast<std::int64_t>(field.value.ullVal);
     default:
@@ -211,6 +211,16 @@ Value NvmlDevice::pendingEccMode() const {
 }
 
 Value NvmlDevice::persistenceMode() const { return NVML_NUMBER(nvmlEnableState_t, nvmlDeviceGetPersistenceMode, gpu_); }
+
+Value NvmlDevice::driverModel() const {
+  int now = 0;
+  int next = 0;
+  NvmlResult result = callNewerNvml("nvmlDeviceGetDriverModel_v2", gpu_, &now, &next);
+  if (result.isTooOld()) result = callNewerNvml("nvmlDeviceGetDriverModel", gpu_, &now, &next);
+  // WSL has one too, so NVML is asked on every system.
+  if (result.code == NVML_ERROR_NOT_SUPPORTED) return Unavailable{"only Windows' driver has one", Cause::notSupported};
+  return result.give(now);
+}
 
 Value NvmlDevice::virtualizationMode() const {
   return NVML_NUMBER(nvmlGpuVirtualizationMode_t, nvmlDeviceGetVirtualizationMode, gpu_);

@@ -70,6 +70,7 @@ class NvmlDevice {
   [[nodiscard]] Value pendingMigMode() const { return migModeOf(true); }
   [[nodiscard]] Value pendingEccMode() const;
   [[nodiscard]] Value persistenceMode() const;
+  [[nodiscard]] Value driverModel() const;
   [[nodiscard]] Value virtualizationMode() const;
   [[nodiscard]] Value confidentialMode() const;
 
@@ -116,6 +117,7 @@ class NvmlDevice {
   // Compute processes, in nvml_processes.cpp. NVML is asked once, so these agree with each other.
   [[nodiscard]] Value processCount() const;
   [[nodiscard]] Value processIds() const;
+  [[nodiscard]] Value desktopProcessIds() const;
   [[nodiscard]] Value processMemory() const;
   [[nodiscard]] Value processDescriptions() const;
 

@@ -45,13 +45,19 @@ NvmlResult listProcesses(const char* function, nvmlDevice_t device, std::vector<
   return result;
 }
 
+NvmlResult listInEitherVersion(const char* newer, const char* older, nvmlDevice_t device,
+                               std::vector<ProcessInfo>& list) {
+  const NvmlResult result = listProcesses(newer, device, list);
+  return result.isTooOld() ? listProcesses(older, device, list) : result;
+}
+
 }  // namespace
 
 const NvmlDevice::Processes& NvmlDevice::processes() const {
   if (processes_) return *processes_;
   std::vector<ProcessInfo> found;
-  NvmlResult result = listProcesses("nvmlDeviceGetComputeRunningProcesses_v3", self_, found);
-  if (result.isTooOld()) result = listProcesses("nvmlDeviceGetComputeRunningProcesses_v2", self_, found);
+  NvmlResult result = listInEitherVersion("nvmlDeviceGetComputeRunningProcesses_v3",
+                                          "nvmlDeviceGetComputeRunningProcesses_v2", self_, found);
   if (!result.succeeded()) return processes_.emplace(Processes{.absence = result.absence()});
 
   // Under MPS the first list holds only the server.
@@ -77,6 +83,21 @@ Value NvmlDevice::processIds() const {
   Integers ids;
   for (const Process& process : processes().list) ids.push_back(process.id);
   return ids;
+}
+
+Value NvmlDevice::desktopProcessIds() const {
+  if (processes().absence) return *processes().absence;
+  // Only under WDDM do they count as compute processes, and there NVML never knows their memory.
+  const auto hasMemory = [](const Process& process) { return process.bytes.has_value(); };
+  if (std::ranges::all_of(processes().list, hasMemory)) return Integers{};
+  std::vector<ProcessInfo> drawing;
+  const NvmlResult result = listInEitherVersion("nvmlDeviceGetGraphicsRunningProcesses_v3",
+                                                "nvmlDeviceGetGraphicsRunningProcesses_v2", self_, drawing);
+  Integers ids;
+  for (const Process& process : processes().list) {
+    if (std::ranges::count(drawing, process.id, &ProcessInfo::id) > 0) ids.push_back(process.id);
+  }
+  return result.give(ids);
 }
 
 Value NvmlDevice::processMemory() const {

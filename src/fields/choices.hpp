@@ -18,6 +18,9 @@ inline constexpr Choice heldLoad{1 << 7, "held-load"};
 /// cuquery's names for the values of the driver's and NVML's enumerations, and for the bits of their masks.
 namespace cuquery::choices {
 
+inline constexpr Choice operatingSystems[] = {{0, "linux"}, {1, "windows"}};
+inline constexpr Choice driverModels[] = {{0, "wddm"}, {1, "tcc"}, {2, "mcdm"}};
+
 inline constexpr Choice clockEvents[] = {{clockEvent::idle, "idle"},
                                          {clockEvent::applicationClocks, "application-clocks"},
                                          {clockEvent::powerCap, "power-cap"},

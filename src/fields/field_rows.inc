@@ -10,12 +10,14 @@ FIELD(deviceCount, {.aliases = "count numDevices", .label = "GPUs", .help = "How
     {.shown = summary}, +[]() -> Value { return cudaDeviceCount(); })
 FIELD(driverVersion, {.aliases = "driver", .label = "Driver", .help = "The NVIDIA driver's version.", .group = host,
     .type = version}, {.shown = summary}, +[] { return valueOr(kernelModuleVersion(),
-    "the kernel module's version cannot be read", Cause::notRead); })
+    "the driver's version cannot be read", Cause::notRead); })
 FIELD(cudaDriverVersion, {.aliases = "cuda cudaVersion", .label = "CUDA, up to",
     .help = "The newest CUDA that the driver supports, whichever toolkit is installed.", .group = host,
     .type = cudaVersion, .stability = fixed}, {.shown = summary}, cudaDriverVersion)
-FIELD(libcudaPath, {.label = "Driver library", .help = "The libcuda.so.1 that was loaded.", .group = host, .type = text,
+FIELD(libcudaPath, {.label = "Driver library", .help = "The libcuda.so.1 or nvcuda.dll that was loaded.", .group = host, .type = text,
     .syntax = Syntax::code}, libcudaPath)
+FIELD(os, {.label = "System", .help = "The operating system.", .group = host, .type = choice,
+    .choices = choices::operatingSystems, .since = 3}, +[]() -> Value { return static_cast<int>(thisSystem.kind); })
 FIELD(rdmaPortsUp, {.label = "RDMA ports up", .help = "The InfiniBand and RoCE ports that are active.", .group = host,
     .since = 3}, countOfRdmaPortsUp)
 FIELD(rdmaRate, {.label = "RDMA rate", .help = "The rate of the slowest of those ports.", .group = host,
@@ -81,10 +83,10 @@ FIELD(isMultiGpuBoard, {.aliases = "MULTI_GPU_BOARD", .attribute = CU_DEVICE_ATT
 FIELD(multiGpuBoardGroupID, {.attribute = CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID, .label = "Board group",
     .help = "A number shared by the GPUs of one board.", .group = identification, .mayBeNegative = true,
     .stability = identity})
-FIELD(luid, {.label = "LUID", .help = "The adapter's identifier on Windows.", .group = identification, .type = text,
-    .stability = identity}, windowsOnly)
+FIELD(luid, {.label = "LUID", .help = "The adapter's identifier on Windows, as its eight bytes in hexadecimal.",
+    .group = identification, .type = text, .stability = identity}, ask<&CudaDevice::luid>)
 FIELD(luidDeviceNodeMask, {.label = "LUID node mask", .help = "The adapter's node mask on Windows.",
-    .group = identification, .stability = identity}, windowsOnly)
+    .group = identification, .stability = identity}, ask<&CudaDevice::luidNodeMask>)
 
 FIELD(multiProcessorCount, {.aliases = "sms smCount", .attribute = CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
     .label = "Multiprocessors", .help = "Streaming multiprocessors (SMs).", .group = compute, .stability = fixed},
@@ -285,6 +287,9 @@ FIELD(processes, {.label = "Processes",
     &NvmlDevice::processDescriptions)
 FIELD(processIds, {.label = "Process IDs", .help = "The ID of each compute process.", .group = state, .type = integers,
     .stability = reading, .since = 2}, {.shown = part}, &NvmlDevice::processIds)
+FIELD(desktopProcessIds, {.label = "Desktop's process IDs",
+    .help = "Those of them that only draw. Windows lists these too, and they are no tenants.", .group = state,
+    .type = integers, .stability = reading, .since = 3}, {.shown = part}, &NvmlDevice::desktopProcessIds)
 FIELD(processMemory, {.label = "Memory of each process",
     .help = "The bytes that each compute process holds, in the same order.", .group = state, .type = integers,
     .stability = reading, .since = 2}, {.shown = part}, &NvmlDevice::processMemory)
@@ -380,6 +385,8 @@ FIELD(kernelExecTimeoutEnabled, {.aliases = "watchdog KERNEL_EXEC_TIMEOUT",
     {.shown = summary})
 FIELD(mpsEnabled, {.attribute = newer::CU_DEVICE_ATTRIBUTE_MPS_ENABLED, .label = "Shared through MPS",
     .help = "Contexts go through the Multi-Process Service.", .group = modes, .type = flag})
+FIELD(driverModel, {.label = "Driver model", .help = "How Windows runs the GPU: for displays, or only to compute.",
+    .group = modes, .type = choice, .choices = choices::driverModels, .since = 3}, &NvmlDevice::driverModel)
 FIELD(tccDriver, {.attribute = CU_DEVICE_ATTRIBUTE_TCC_DRIVER, .label = "TCC driver model",
     .help = "Windows runs the GPU without graphics; never so on Linux.", .group = modes, .type = flag})
 

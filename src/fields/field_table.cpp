@@ -11,6 +11,7 @@
 #include "record/field_names.hpp"
 #include "record/table.hpp"
 #include "system/kernel_driver.hpp"
+#include "system/operating_system.hpp"
 #include "system/process.hpp"
 #include "system/rdma_ports.hpp"
 
@@ -31,8 +32,6 @@ template <int Number>
 Value limit(const CudaContext& context) {
   return context.limit(Number);
 }
-
-Value windowsOnly(DeviceReader& /*gpu*/) { return Unavailable{"Windows only", Cause::notSupported}; }
 
 std::string_view withoutBrand(std::string_view name) {
   consume(name, "NVIDIA ");

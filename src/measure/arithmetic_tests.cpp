@@ -5,6 +5,7 @@
 #include "measure/checked_kernel.hpp"
 #include "measure/ptx_sources.hpp"
 #include "measure/tests.hpp"
+#include "system/multiply_add.hpp"
 
 namespace cuquery {
 namespace {
@@ -30,7 +31,7 @@ Arithmetic multiplyAdds(const char* ptx, const char* kernel, std::string_view la
     Lane<Real, Bits> lane{.start = root, .addend = -root / 7};
     for (int chain = 0; chain < chains; ++chain) {
       Real value = lane.start + static_cast<Real>(chain);
-      for (int step = 0; step < stepsPerChain; ++step) value = std::fma(value, factor, lane.addend);
+      for (int step = 0; step < stepsPerChain; ++step) value = fusedMultiplyAdd(value, factor, lane.addend);
       lane.right ^= std::bit_cast<Bits>(value);
     }
     lanes.push_back(lane);

@@ -6,6 +6,7 @@
 #include "measure/patterns.hpp"
 #include "measure/tests.hpp"
 #include "system/memory.hpp"
+#include "system/operating_system.hpp"
 
 namespace cuquery {
 namespace {
@@ -20,9 +21,10 @@ std::size_t roundedDown(std::size_t bytes) { return bytes / granule * granule; }
 Patterns memoryPatterns(TestBed& bed) { return {bed, "memory", 0x2545F4914F6CDD1D}; }
 
 /// In ever smaller pieces, since not all that is free can be had in one.
-std::deque<DeviceMemory> allocateUpTo(std::size_t bytes) {
+std::deque<DeviceMemory> allocateUpTo(std::size_t bytes, std::size_t largestPiece) {
   std::deque<DeviceMemory> pieces;
-  for (std::size_t size = roundedDown(bytes - bytes / 256); size > 0; size = roundedDown(std::min(size, bytes))) {
+  for (std::size_t size = roundedDown(std::min(bytes - bytes / 256, largestPiece)); size > 0;
+       size = roundedDown(std::min(size, bytes))) {
     try {
       bytes -= pieces.emplace_back(size).size();
     } catch (const Error& error) {
@@ -31,6 +33,15 @@ std::deque<DeviceMemory> allocateUpTo(std::size_t bytes) {
     }
   }
   return pieces;
+}
+
+std::size_t memoryToVerify(TestBed& bed) {
+  const std::size_t free = freeDeviceMemory();
+  // All the free memory of an integrated GPU is all that the host has left.
+  if (bed.gpu().integer(field::integrated) != 0) return free / 2;
+  // When a GPU is full, Windows moves pages to the host, whose memory would then be tested instead.
+  const bool isPaged = thisSystem.kind == OperatingSystem::windows && bed.gpu().read(field::tccDriver) != Value(1);
+  return isPaged ? free - free / 8 : free;
 }
 
 }  // namespace
@@ -66,9 +77,9 @@ Record measureMemory(TestBed& bed, double leastSeconds) {
 
 Record verifyAllMemory(TestBed& bed) {
   Patterns patterns = memoryPatterns(bed);
-  // All the free memory of an integrated GPU is all that the host has left.
-  const std::size_t share = bed.gpu().integer(field::integrated) != 0 ? 2 : 1;
-  const std::deque<DeviceMemory> pieces = allocateUpTo(freeDeviceMemory() / share);
+  // One kernel covers a piece, and a watchdog allows it two seconds.
+  const bool hasWatchdog = bed.gpu().read(field::kernelExecTimeoutEnabled) == Value(1);
+  const std::deque<DeviceMemory> pieces = allocateUpTo(memoryToVerify(bed), hasWatchdog ? 1024 * mebibyte : SIZE_MAX);
   if (pieces.empty()) throw Error(Status::unavailable, Cause::couldNotRun, "no memory is free");
   for (int pattern = 0; pattern < 2; ++pattern) {
     patterns.invert();

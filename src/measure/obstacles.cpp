@@ -15,7 +15,7 @@ std::optional<std::string_view> obstacleOf(int code) {
     case cudaError::outOfMemory: return "too little of the GPU's memory is free";
     case cudaError::deviceUnavailable: return "the GPU takes no context, as when another process holds it exclusively";
     case cudaError::notLicensed: return "the vGPU has no licence";
-    case cudaError::jitCompilerNotFound: return "the driver's PTX compiler, libnvidia-ptxjitcompiler, is missing";
+    case cudaError::jitCompilerNotFound: return "the driver's PTX compiler is missing";
     case cudaError::ptxTooNew: return "the driver is too old for the test's PTX";
     case cudaError::jitDisabled:
     case cudaError::noKernelImage: return "the driver will not compile the test's PTX, as with CUDA_DISABLE_PTX_JIT";

@@ -4,22 +4,32 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+#include "diagnose/other_processes.hpp"
 #include "fields/field_table.hpp"
 #include "measure/tenants.hpp"
+#include "record/table.hpp"
 #include "record/units.hpp"
 
 namespace cuquery {
 namespace {
 
-Integers idsIn(const Record& gpu) { return gpu.get<Integers>(field::processIds).value_or(Integers{}); }
+Integers idsIn(const Record& gpu) {
+  Integers ids;
+  for (const ListedProcess& process : computingProcesses(gpu)) ids.push_back(process.id);
+  return ids;
+}
 
 }  // namespace
 
-FieldList TenantWatch::fields() { return {&field::processIds, &field::processes, &field::usedMem}; }
+FieldList TenantWatch::fields() {
+  return {&field::processIds, &field::processes, &field::desktopProcessIds, &field::usedMem};
+}
 
 TenantWatch::TenantWatch(const Record& before)
     : awaitsMpsServer_(before.get<bool>(field::mpsEnabled) == true && idsIn(before).empty()),
-      memoryTells_(!hasOtherUsersOfMemory(before)) {
+      memoryTells_(!hasOtherUsersOfMemory(before)),
+      fromCuda_(projected({&field::kernelExecTimeoutEnabled}, before)) {
   for (const std::int64_t id : idsIn(before)) ownIds_.insert(id);
 }
 
@@ -35,13 +45,12 @@ void TenantWatch::meetWorker(const Record& now, std::int64_t workerId) {
   usualMemory_ = now.get<std::int64_t>(field::usedMem);
 }
 
-std::optional<std::string> TenantWatch::look(const Record& now, std::int64_t workerId, std::int64_t ownBytes) {
+std::optional<std::string> TenantWatch::look(Record now, std::int64_t workerId, std::int64_t ownBytes) {
+  append(now.cells, fromCuda_.cells);
   if (workerId != workerId_) meetWorker(now, workerId);
-  const Integers ids = idsIn(now);
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    if (!ownIds_.contains(ids[i])) return now.at(field::processes).as<Texts>().at(i);
+  for (const ListedProcess& process : computingProcesses(now)) {
+    if (!ownIds_.contains(process.id)) return process.description;
   }
-
   // More than the tests' own kernels take, and less than a context.
   constexpr std::int64_t leastGrowth = 96 << 20;
   const auto used = now.get<std::int64_t>(field::usedMem);

@@ -16,7 +16,7 @@ class TenantWatch {
   explicit TenantWatch(const Record& before);
 
   /// The tenant, if one has come. The worker holds its context, and of its buffers at most `ownBytes`.
-  std::optional<std::string> look(const Record& now, std::int64_t workerId, std::int64_t ownBytes);
+  std::optional<std::string> look(Record now, std::int64_t workerId, std::int64_t ownBytes);
 
  private:
   void meetWorker(const Record& now, std::int64_t workerId);
@@ -26,6 +26,7 @@ class TenantWatch {
   std::optional<std::int64_t> usualMemory_;
   bool awaitsMpsServer_;
   bool memoryTells_;
+  Record fromCuda_;  ///< The part of the evidence that NVML does not give.
 };
 
 }  // namespace cuquery

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "diagnose/health.hpp"
+#include "diagnose/other_processes.hpp"
 #include "fields/field_table.hpp"
 #include "record/spelling.hpp"
 #include "record/table.hpp"
@@ -11,6 +12,10 @@ namespace cuquery {
 namespace {
 
 constexpr std::int64_t smallestContext = 64 << 20;
+
+bool drivesDisplays(const Record& gpu) {
+  return gpu.get<bool>(field::kernelExecTimeoutEnabled) == true || gpu.get<std::string>(field::driverModel) == "wddm";
+}
 
 std::optional<std::string> signOfUnlistedTenant(const Record& gpu) {
   const std::int64_t used = gpu.get<std::int64_t>(field::usedMem).value_or(0);
@@ -29,34 +34,35 @@ std::optional<std::string> signOfUnlistedTenant(const Record& gpu) {
 }  // namespace
 
 bool hasOtherUsersOfMemory(const Record& gpu) {
-  return gpu.get<bool>(field::kernelExecTimeoutEnabled) == true || gpu.get<bool>(field::integrated) == true ||
+  return drivesDisplays(gpu) || gpu.get<bool>(field::integrated) == true ||
          gpu.get<bool>(field::pageableMemoryAccessUsesHostPageTables) == true;
 }
 
 FieldList tenantEvidence() {
-  return {&field::processIds, &field::processes,      &field::gpuUtilization,
-          &field::usedMem,    &field::totalGlobalMem, &field::kernelExecTimeoutEnabled,
-          &field::integrated, &field::mpsEnabled,     &field::pageableMemoryAccessUsesHostPageTables};
+  return unionOf({processEvidence(),
+                  {&field::gpuUtilization, &field::usedMem, &field::totalGlobalMem, &field::driverModel,
+                   &field::integrated, &field::mpsEnabled, &field::pageableMemoryAccessUsesHostPageTables}});
 }
 
 std::optional<std::string> tenantOf(const Record& gpu, std::int64_t ownProcessId) {
-  const Integers ids = gpu.get<Integers>(field::processIds).value_or(Integers{});
+  const std::vector<ListedProcess> listed = computingProcesses(gpu);
   Texts others;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    if (ids[i] != ownProcessId) others.push_back(gpu.at(field::processes).as<Texts>().at(i));
+  for (const ListedProcess& process : listed) {
+    if (process.id != ownProcessId) others.push_back(process.description);
   }
   // For a client of MPS one of them is its own server, which is listed before the other clients.
   const bool hasServer = gpu.get<bool>(field::mpsEnabled) == true;
   if (hasServer && others.size() > 1) return others.back();
   if (!hasServer && !others.empty()) return others.front();
   // A container does not see the processes outside it.
-  return ids.empty() ? signOfUnlistedTenant(gpu) : std::nullopt;
+  return listed.empty() ? signOfUnlistedTenant(gpu) : std::nullopt;
 }
 
 std::optional<Unavailable> doubtAboutTenants(const Record& gpu) {
   const auto used = gpu.get<std::int64_t>(field::usedMem);
   if (used && *used < smallestContext) return std::nullopt;
-  return firstUnread(gpu, {&field::usedMem, &field::processIds, &field::gpuUtilization, &field::totalGlobalMem});
+  return firstUnread(gpu, {&field::usedMem, &field::processIds, &field::desktopProcessIds, &field::gpuUtilization,
+                           &field::totalGlobalMem});
 }
 
 Unavailable measuredBeside(const std::string& tenant) {

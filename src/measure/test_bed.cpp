@@ -4,6 +4,7 @@
 
 #include "base/activity.hpp"
 #include "base/lists.hpp"
+#include "diagnose/system_advice.hpp"
 #include "fields/nvml_reader.hpp"
 #include "record/table.hpp"
 
@@ -62,7 +63,7 @@ Pace TestBed::time(const Work& work, Timing timing, const FieldList& sampled, Re
 
 Error wrongResult(const std::string& message) {
   return {Status::driverFailed, Cause::wrongResult, message,
-          "Do not trust what this GPU computes. Run 'cuquery doctor', and look for Xid lines in dmesg."};
+          "Do not trust what this GPU computes. " + lookInLog(thisSystem.kind) + ", and run 'cuquery doctor'."};
 }
 
 }  // namespace cuquery

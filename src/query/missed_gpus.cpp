@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "diagnose/diagnosis.hpp"
 #include "diagnose/health.hpp"
+#include "diagnose/system_advice.hpp"
 #include "driver/cuda_errors.hpp"
 #include "fields/field_table.hpp"
 #include "record/table.hpp"
@@ -81,7 +82,7 @@ std::optional<Error> failureOfUnidentified(const Error& error, const Plan& plan)
   // A GPU that has fallen off the bus often gives nothing better than "unknown error".
   const Error unopened(Status::driverFailed, Cause::gpuLost,
                        fmt::format("the driver cannot open it ({})", error.what()),
-                       "Look for Xid and NVRM lines in dmesg, and power-cycle the machine.");
+                       lookInLog(thisSystem.kind, driverLines) + ", and power-cycle the machine.");
   return lossOf(withoutValues(healthEvidence(), error)).value_or(unopened);
 }
 
@@ -98,7 +99,7 @@ std::optional<Error> failureOfMissed(int index, const Machine& cuda, const NvmlA
   return Error(Status::driverFailed, Cause::notListed,
                fmt::format("NVML counts {} and CUDA {}, and no variable, cgroup or MIG mode hides this one",
                            counted(static_cast<std::size_t>(nvml.gpuCount), "GPU"), cuda.devices.size()),
-               "Look for NVRM and Xid lines in dmesg, and reset that GPU or reboot.");
+               lookInLog(thisSystem.kind, driverLines) + ", and reset that GPU or reboot.");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "cli/check_rows.hpp"
@@ -13,6 +14,7 @@
 #include "fields/field_table.hpp"
 #include "measure/outcome.hpp"
 #include "record/condition.hpp"
+#include "system/text_file.hpp"
 
 namespace cuquery {
 namespace {
@@ -38,8 +40,8 @@ Conditions gatherConditions(const Arguments& arguments) {
   constexpr std::size_t largestFile = 1 << 20;
   Conditions conditions = parseConditions(arguments.values(texts), findDeviceField);
   for (const std::string& path : arguments.values(file)) {
-    const File source = File::input(path);
-    const std::string contents = source.readUpTo(largestFile + 1);
+    TextFile source(File::input(path));
+    const std::string contents = aboutFile(source.name(), [&] { return source.readAbout(largestFile + 1); });
     if (contents.size() > largestFile) throw usageError(fmt::format("{} is larger than 1 MiB", source.name()));
     append(conditions, parseConditionFile(contents, source.name(), findDeviceField));
   }

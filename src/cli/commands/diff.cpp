@@ -60,8 +60,9 @@ std::vector<Error> addHosts(Comparison& comparison, Session& session, const Text
 
 void refuseOneFileAlone(const Texts& paths) {
   const auto isFirst = [&](const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::equivalent(paths.front(), path, ignored);
+    const std::optional<FileIdentity> identity = identityIfHardLinked(path);
+    if (identity) return identity == identityIfHardLinked(paths.front());
+    return pathExists(path) && resolvedPath(path) == resolvedPath(paths.front());
   };
   if (paths.size() < 2 || isDirectory(paths.front()) || !std::ranges::all_of(paths, isFirst)) return;
   throw usageError(fmt::format("nothing was compared: {} and {} are the same file", paths.front(), paths.back()));

@@ -19,7 +19,7 @@ constexpr Option noLaunch{.name = "--no-launch", .help = "Create no context and 
 
 std::string activeEnvironment() {
   const std::string venv = environmentValue("VIRTUAL_ENV");
-  return venv.empty() ? environmentValue("CONDA_PREFIX") : venv;
+  return typedPath(venv.empty() ? environmentValue("CONDA_PREFIX") : venv);
 }
 
 /// Judges the environment or the program, while the driver is being asked.
