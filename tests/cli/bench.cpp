@@ -207,11 +207,13 @@ TEST_CASE("naming a field in check or attr runs just its test, and nothing else 
 
 TEST_CASE("all memory is verified, and a held load is charted") {
   const Outcome outcome = benchOf(recording("h100"), "--all-memory --duration 2");
-  CHECK(outcome.gpu["verifiedMemory"].get<double>() == doctest::Approx(85017493504).epsilon(0.0001));
+  CHECK(outcome.gpu["verifiedMemory"].get<double>() ==
+        doctest::Approx(85017493504 * (testsWindows() ? 0.875 : 1)).epsilon(0.0001));
   CHECK(outcome.gpu["heldTemperatures"] == Json(std::vector(40, 48)));
   const std::string text = Sandbox().output("cuquery bench --duration 1");
   CHECK(text == Has{"█  1980 MHz to 1980 MHz"});
   CHECK(text == Has{"rare faults"});
+  if (testsWindows()) return;  // Wine's console redraws what it is given.
   CHECK(
       Sandbox().output("FAKE_FAULTS=nvmlDeviceGetPowerUsage=lag script -qec 'cuquery bench --duration 1' /dev/null") ==
       Has{"KLoad  █"});
@@ -248,7 +250,7 @@ TEST_CASE("peers --bench verifies each pair's copies") {
   CHECK(run.json()["peers"][1]["error"]["hint"].get<std::string>() == Has{"IOMMU"});
 }
 
-TEST_CASE("ptxas assembles each kernel for every target that it needs") {
+TEST_CASE("ptxas assembles each kernel for every target that it needs" * linuxOnly) {
   Sandbox box;
   box.variables["PATH"] += ":/usr/local/cuda/bin";
   if (box.status("command -v ptxas && command -v nvcc") != 0) return skip("ptxas is not installed");

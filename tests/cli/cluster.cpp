@@ -117,7 +117,7 @@ TEST_CASE("diff groups identical hosts and shows the odd ones out") {
 
 TEST_CASE("diff says what two partial files left out, and which file a shared hostname means") {
   const Run run = Sandbox().run("cuquery list --json -o name | tee a.json >b.json; cuquery diff a.json b.json");
-  CHECK(run.err == Has{"fields that a snapshot lacks, such as rdmaPortsUp"});
+  CHECK(run.err == Has{"fields that a snapshot lacks, such as os"});
   CHECK(run.err == Has{"stands for a.json"});
 }
 

@@ -2,7 +2,7 @@
 
 #include "support/sandbox.hpp"
 
-TEST_CASE("devicequery is NVIDIA's text, byte for byte") {
+TEST_CASE("devicequery is NVIDIA's text, byte for byte" * linuxOnly) {
   for (const std::string name : {"h100", "h200"}) {
     Sandbox box(name);
     const std::string original = readFile(dataPath("machines/" + name + ".deviceQuery.txt"));
@@ -13,7 +13,7 @@ TEST_CASE("devicequery is NVIDIA's text, byte for byte") {
   }
 }
 
-TEST_CASE("devicequery derives what published outputs show, despite missing attributes") {
+TEST_CASE("devicequery derives what published outputs show, despite missing attributes" * linuxOnly) {
   for (const std::string& name : recordingNames()) {
     const std::string text = Sandbox(name).output("cuquery devicequery");
     const Json devices = recording(name)["devices"];
@@ -52,7 +52,7 @@ TEST_CASE("devicequery fails as the original does, and tells the truth on standa
         Has{"no NVIDIA driver library"});
 }
 
-TEST_CASE("under the original's name every argument is ignored, and the status is 0 or 1") {
+TEST_CASE("under the original's name every argument is ignored, and the status is 0 or 1" * linuxOnly) {
   Sandbox box;
   CHECK(box.output("ln -s \"$(command -v cuquery)\" deviceQuery && ./deviceQuery -device=0 --json") ==
         Has{"Result = PASS"});

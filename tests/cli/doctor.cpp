@@ -64,7 +64,7 @@ TEST_CASE("doctor reports a GPU that cannot launch") {
   CHECK(box.status("FAKE_FAULTS=cuDevicePrimaryCtxRetain=46 cuquery doctor --no-launch") == 0);
 }
 
-TEST_CASE("doctor reads the failure in a snapshot") {
+TEST_CASE("doctor reads the failure in a snapshot" * linuxOnly) {
   const Run run = Sandbox().run("FAKE_FAULTS=cuInit=802 cuquery snapshot >node.json; cuquery doctor --from node.json");
   CHECK(run.status == 4);
   CHECK(run.out == Has{"Fabric Manager"});
@@ -103,7 +103,7 @@ TEST_CASE("doctor says which GPUs there are when an ordinal names none") {
   CHECK(run.out != Has{"quotes"});
 }
 
-TEST_CASE("the toolkit is that of the first nvcc on the path") {
+TEST_CASE("the toolkit is that of the first nvcc on the path" * linuxOnly) {
   Sandbox box;
   box.output(
       "mkdir -p env/bin env/conda-meta env/targets/x86_64-linux/include; touch env/bin/nvcc; chmod +x env/bin/nvcc");

@@ -54,7 +54,8 @@ TEST_CASE("they agree on every fault that leaves a thread alive") {
   }
 }
 
-TEST_CASE("the library names the cause of a failure, and finds the driver's version without the kernel module") {
+TEST_CASE("the library names the cause of a failure, and finds the driver's version without the kernel module" *
+          linuxOnly) {
   Sandbox box;
   const Run mismatch = box.run("FAKE_FAULTS=cuInit=803 " + library + " name");
   CHECK(mismatch.status == 4);
@@ -136,7 +137,7 @@ TEST_CASE("NVML is joined also where it writes a bare UUID, as on Orin") {
   CHECK(box.output("cuquery attr nvmlIndex") == "0\n");
 }
 
-TEST_CASE("no zombie is left to a PID 1 that collects none") {
+TEST_CASE("no zombie is left to a PID 1 that collects none" * linuxOnly) {
   Sandbox box;
   const std::string container = "unshare --map-root-user --pid --fork --mount-proc ";
   if (box.status(container + "true") != 0) return skip("this host does not allow PID namespaces");

@@ -90,7 +90,7 @@ TEST_CASE("advice names a toolkit that can follow it") {
   CHECK(fixFor("--cc 9.0 --cuda 12.7") == Has{"with CUDA 12.6 or older, or driver 580 or newer"});
 }
 
-TEST_CASE("an environment gets a line for each package, worst first") {
+TEST_CASE("an environment gets a line for each package, worst first" * linuxOnly) {
   Sandbox box;
   addPackage(box, "torch-2.11.0", "torch/lib/libtorch_cuda.so", library(generalModule()));
   addPackage(box, "a_plugin-1.0", "a_plugin/_C.so", library(fatbin("compute_75")));
@@ -117,7 +117,7 @@ TEST_CASE("an environment gets a line for each package, worst first") {
             .out.starts_with("libx 2.1: no, it has no code for 9.0 (newest is 8.0)\nbin/mine: native\n"));
 }
 
-TEST_CASE("a wheel is read in place, and one that is damaged or swollen is refused") {
+TEST_CASE("a wheel is read in place, and one that is damaged or swollen is refused" * linuxOnly) {
   Sandbox box;
   box.write("pkg/good.so", library(fatbin("sm_90")));
   box.write("pkg/__init__.py", "");
@@ -182,7 +182,7 @@ TEST_CASE("Triton's cache gives each kernel's launch, and CuPy's is read") {
   CHECK(box.output("cuquery kernel cupy -o name --no-header") == "scale\n");
 }
 
-TEST_CASE("a launch of Triton's that cannot be read is named, and costs only its own kernel") {
+TEST_CASE("a launch of Triton's that cannot be read is named, and costs only its own kernel" * linuxOnly) {
   Sandbox box;
   box.variables["FAKE_KERNELS"] = dataPath("kernels/driver.json");
   addTritonVariant(box, "cache/bad", 0);
@@ -249,7 +249,7 @@ TEST_CASE("a variant of Triton's keeps its launch through links and in a wheel")
   CHECK(box.run(launchBudget + "c.whl --load").err == Has{"Unpack the wheel"});
 }
 
-TEST_CASE("a library that is excluded in one place is still judged in another") {
+TEST_CASE("a library that is excluded in one place is still judged in another" * linuxOnly) {
   const std::string compat = "; cuquery compat . -o file,verdict --csv --no-header --exclude ";
   for (const char* link : {"mkdir -p .venv/lib; ln .tox/py/lib/x.so .venv/lib",
                            "mkdir -p .venv/lib; ln -sr .tox/py/lib/x.so .venv/lib", "ln -s .tox/py .venv"}) {
@@ -272,7 +272,7 @@ TEST_CASE("each hard link has its own row, package and name") {
   CHECK(box.status("ln -s venv/libcublas.so.13 alias.so; cuquery compat alias.so --cc 8.0") == 0);
 }
 
-TEST_CASE("conda's second name for a directory changes nothing") {
+TEST_CASE("conda's second name for a directory changes nothing" * linuxOnly) {
   Sandbox box;
   const std::string site = "lib/python3.11/site-packages/";
   box.write("prefix/lib/libgood.so", library(fatbin("sm_90")));
@@ -349,22 +349,11 @@ TEST_CASE("a package's modules for one other GPU are no fault, but a user's are"
   CHECK(verdictOf(box, code, "--cc 8.0") == "partial");
 }
 
-TEST_CASE("a wheel in the format of large ones is read, and a link in it is passed over") {
+TEST_CASE("a wheel in the format of large ones is read, and a link in it is passed over" * linuxOnly) {
   Sandbox box;
   box.write("pkg/good.so", library(fatbin("sm_90")));
   if (box.status("command -v zip") != 0) return skip("zip is not installed");
   CHECK(box.output("ln -s good.so pkg/link.so; zip -qry -fz a-1.0-py3-none-any.whl pkg; cuquery compat *.whl")
             .starts_with("a 1.0: native\n"));
   CHECK(box.output("zip -qr - pkg/good.so | cat >b.whl; cuquery compat b.whl") == Has{"native"});
-}
-
-TEST_CASE("a library of Windows is judged for a GPU, and does not count as running here") {
-  Sandbox box;
-  for (const char* section : {".nv_fatb", ".rdata"}) {
-    box.write("dlls/kernels.DLL", windowsLibrary(section, fatbin("sm_90")));
-    CHECK(box.status("cuquery compat dlls --cc 9.0") == 0);
-    CHECK(box.status("cuquery compat dlls --cc 8.0") == 1);
-    CHECK(box.run("cuquery compat dlls").out == Has{"it is for Windows"});
-  }
-  CHECK(box.run("head -c 700 dlls/*.DLL >cut.dll; cuquery compat cut.dll").err == Has{"cut or corrupt"});
 }

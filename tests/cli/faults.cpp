@@ -45,7 +45,7 @@ TEST_CASE("a hang ends at the deadline, names the call, and leaves no process ho
   CHECK(run.err == Has{"did not return from cuInit within 1 s"});
 }
 
-TEST_CASE("the worker holds none of the caller's descriptors, and dies with Ctrl-C or a kill") {
+TEST_CASE("the worker holds none of the caller's descriptors, and dies with Ctrl-C or a kill" * linuxOnly) {
   Sandbox box;
   box.variables["FAKE_FAULTS"] = "cuInit=hang";
   for (const char* signal : {"INT", "KILL"}) {
@@ -63,7 +63,7 @@ TEST_CASE("the worker holds none of the caller's descriptors, and dies with Ctrl
   CHECK(noisy.out + noisy.err == "132\n");
 }
 
-TEST_CASE("only a terminal is told what takes so long") {
+TEST_CASE("only a terminal is told what takes so long" * linuxOnly) {
   Sandbox box;
   box.variables["FAKE_FAULTS"] = "cuInit=slow";
   CHECK(box.output(

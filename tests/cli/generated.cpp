@@ -62,6 +62,24 @@ TEST_CASE("fish completes") {
   }
 }
 
+TEST_CASE("PowerShell completes") {
+  Sandbox box;
+  if (!hasTool(box, "pwsh")) return;
+  std::string script = ". $env:SOURCE/completions/cuquery.ps1\n";
+  Lines expected;
+  for (const auto& [typed, completed] : completions) {
+    script += fmt::format("$line = 'cuquery {}'\n", typed);
+    script += "$found = TabExpansion2 $line $line.Length\n";
+    script +=
+        "$line.Substring(0, $found.ReplacementIndex) + $found.CompletionMatches[0].CompletionText.TrimStart('.', "
+        "'/')\n";
+    expected.push_back("cuquery " + completed);
+  }
+  box.write("complete.ps1", script);
+  CHECK(linesOf(box.output("POWERSHELL_TELEMETRY_OPTOUT=1 POWERSHELL_UPDATECHECK=Off pwsh -NoProfile complete.ps1")) ==
+        expected);
+}
+
 TEST_CASE("the man page is well formed") {
   Sandbox box;
   if (hasTool(box, "mandoc")) CHECK(box.output("mandoc -T lint $SOURCE/man/cuquery.1") == "");

@@ -169,7 +169,7 @@ TEST_CASE("a module without kernels decides nothing") {
   CHECK(box.status("cuquery compat stub.so --cc 7.5") == 2);
 }
 
-TEST_CASE("a directory is searched, and a named file must hold device code") {
+TEST_CASE("a directory is searched, and a named file must hold device code" * linuxOnly) {
   Sandbox box;
   box.write("env/lib/libgpu.so.1", hostElf({{".nv_fatbin", kernelFixture("load/sm_90.fatbin")}}));
   box.write("env/lib/libcpu.so", hostElf({{".rodata", "nothing"}}));
@@ -230,7 +230,8 @@ TEST_CASE("--require fails on what it could not judge, and names it") {
   CHECK(box.json("cuquery kernel lib.a --cc 9.0 --json")["skipped"][0]["file"] == "lib.a");
 }
 
-TEST_CASE("what a directory holds that looks like a binary but cannot be read is counted, named, and fails") {
+TEST_CASE("what a directory holds that looks like a binary but cannot be read is counted, named, and fails" *
+          linuxOnly) {
   Sandbox box;
   const std::string library = hostElf({{".nv_fatbin", kernelFixture("load/sm_90.fatbin")}});
   box.write("env/good.so", library);
@@ -248,7 +249,7 @@ TEST_CASE("what a directory holds that looks like a binary but cannot be read is
   }
 }
 
-TEST_CASE("a document is whole even if memory runs out") {
+TEST_CASE("a document is whole even if memory runs out" * linuxOnly) {
   if (!CUQUERY_PLAIN_BUILD) return;  // Sanitizers and emulators reserve far more address space.
   Sandbox box;
   std::string ptx = ".version 7.0\n.target sm_80\n";

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using Random = std::mt19937;
 
-constexpr unsigned rounds = CUQUERY_PLAIN_BUILD ? 12 : 2;
+const unsigned rounds = CUQUERY_PLAIN_BUILD && !testsWindows() ? 12 : 2;
 
 /// Contents by path.
 using Tree = std::map<std::string, std::string>;

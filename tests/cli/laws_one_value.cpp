@@ -79,7 +79,7 @@ const Way plainAttr{"cuquery attr $FIELD -d $GPU", fromText};
 /// `list` and `show` measure nothing, and neither does the library when it reads a field.
 std::vector<Way> waysToAsk(bool mustMeasure) {
   std::vector<Way> ways{plainAttr, {plainAttr.command + " --from full.json", fromText}};
-  if (!mustMeasure) ways.push_back({library + " $FIELD $GPU", fromText});
+  if (!mustMeasure) ways.push_back({library + " $FIELD $GPU | tr -d '\\r'", fromText});
   for (const std::string command : {"attr", "list -o", "show -o"}) {
     for (const std::string source : {"", " --from full.json"}) {
       if (mustMeasure && command != "attr" && source.empty()) continue;

@@ -75,11 +75,11 @@ TEST_CASE("a closed pipe ends quietly, and a full disk is an error") {
   const Run full = box.run("cuquery list >/dev/full");
   CHECK(full.status == 2);
   CHECK(full.err == Has{"No space left on device"});
-  CHECK(box.run("cuquery list >&-").err == Has{"cannot write"});
+  if (!testsWindows()) CHECK(box.run("cuquery list >&-").err == Has{"cannot write"});
   CHECK(box.output("cuquery attr sms <&- 2>&-") == "132\n");
 }
 
-TEST_CASE("colour is for terminals, unless it is asked for") {
+TEST_CASE("colour is for terminals, unless it is asked for" * linuxOnly) {
   Sandbox box;
   CHECK(box.output("cuquery show") != Has{"\x1b["});
   CHECK(box.output("NO_COLOR=1 cuquery --color always show") == Has{"\x1b["});
@@ -87,7 +87,7 @@ TEST_CASE("colour is for terminals, unless it is asked for") {
   CHECK(onTerminal(box, "NO_COLOR=1 cuquery show", 80) != Has{"\x1b["});
 }
 
-TEST_CASE("text fits a terminal of 40 columns") {
+TEST_CASE("text fits a terminal of 40 columns" * linuxOnly) {
   Sandbox box("7.0-tesla-v100-sxm2-x8");
   for (const char* command : {"list", "show 0 | grep -v GPU-", "peers", "cc 8.6", "cc --list",
                               "kernel $KERNELS/kernels.sm_90.cubin", "check cc==9"}) {

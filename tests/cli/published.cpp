@@ -136,7 +136,7 @@ TEST_CASE("a test that cannot run exits 6 with its cause, and the other tests ru
     std::string stillMeasured;
   };
   for (const Obstacle& obstacle : {Obstacle{"cuMemHostAlloc=2", "no memory to pin", "measuredFp64Flops"},
-                                   {"cuModuleLoadData=221", "ptxjitcompiler", "measuredHostToDevice"},
+                                   {"cuModuleLoadData=221", "PTX compiler", "measuredHostToDevice"},
                                    {"cuCtxCreate_v2=46", "exclusively", "memoryBandwidth"},
                                    {"cuMemAlloc_v2=2", "GPU's memory", "memoryBandwidth"}}) {
     CAPTURE(obstacle.fault);

@@ -26,7 +26,7 @@ TEST_CASE("derived figures equal NVIDIA's data sheets") {
   CHECK(h100["peakFp32Flops"].get<double>() == doctest::Approx(67e12).epsilon(0.01));
   CHECK(h100["peakFp64Flops"].get<double>() == doctest::Approx(33.5e12).epsilon(0.01));
   CHECK(h100["precisions"] == Json{"fp16", "bf16", "tf32", "fp8"});
-  CHECK(h100["unavailable"]["luid"] == "Windows only");
+  if (!testsWindows()) CHECK(h100["unavailable"]["luid"] == "Windows only");
   CHECK(firstDevice(recording("h200"))["memoryBandwidth"].get<double>() == doctest::Approx(4.8e12).epsilon(0.01));
   CHECK(firstDevice(recording("12.0-rtx-5090"))["fp4"] == true);
   CHECK(firstDevice(recording("7.0-tesla-v100-sxm2-x8"))["precisions"] == Json{"fp16"});

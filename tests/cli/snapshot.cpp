@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "support/sample.hpp"
 #include "support/sandbox.hpp"
 #include "support/subjects.hpp"
 
@@ -70,7 +71,7 @@ TEST_CASE("a bad snapshot is an error that names the file and the cause") {
       {"head -c 3000 node.json", "cut short"},
       {"head -c 3003 node.json", "cut short"},
       {"echo hello", "not JSON"},
-      {"iconv -t UTF-16 node.json", "UTF-16"},
+      {"iconv -t UTF-16LE node.json", "UTF-16"},
       {"echo '[1]'", "not a snapshot at line 1: '[1]'"},
       {"echo '[]'", "not a snapshot"},
       {"echo '{}'", "no schemaVersion"},
@@ -105,7 +106,7 @@ TEST_CASE("a bad snapshot is an error that names the file and the cause") {
   CHECK(box.status("jq '.error = {code: 0}' node.json | cuquery check --from - ecc") == 4);
 }
 
-TEST_CASE("a bad snapshot is refused in little memory, and a FIFO in a directory at once") {
+TEST_CASE("a bad snapshot is refused in little memory, and a FIFO in a directory at once" * linuxOnly) {
   Sandbox box;
   CHECK(box.run("mkdir hosts; mkfifo hosts/a.json; cuquery list --from hosts").err ==
         Has{"hosts/a.json is not a regular file"});
@@ -136,7 +137,7 @@ TEST_CASE("for every fault, check, doctor and diff give the same verdict on the 
     CHECK(linesOf(statuses).at(0) == linesOf(statuses).at(1));
   };
   const Lines plainCalls = box.callsOf("cuquery snapshot");
-  for (const std::string& call : box.callsOf("cuquery snapshot --context")) {
+  for (const std::string& call : fewerIfEmulated(box.callsOf("cuquery snapshot --context"))) {
     for (const char* action : {"=999", "@1=15", "=nonsense", "=crash", "=hang"}) {
       if (std::ranges::count(plainCalls, call) > 0) {
         compare(call + action, "",

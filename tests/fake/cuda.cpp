@@ -1,6 +1,7 @@
 // A libcuda.so.1 that replays a recording. It includes no CUDA header, so a wrong symbol version in cuquery shows.
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 
 #include "cuda_work.hpp"
 
@@ -71,6 +72,16 @@ int cuDeviceGetUuid_v2(unsigned char* uuid, int device) {
 int cuDeviceGetUuid(unsigned char* uuid, int device) {
   const Json& gpu = deviceAt(device);
   return giveUuid(enter("cuDeviceGetUuid", device), uuid, gpu.at(gpu.contains("parent_uuid") ? "parent_uuid" : "uuid"));
+}
+
+/// No recording has one. A made-up `luid` is the number whose bytes it is.
+int cuDeviceGetLuid(char* luid, unsigned* nodeMask, int device) {
+  constexpr int notSupported = 801;
+  *nodeMask = 1;
+  std::int64_t number = 0;
+  const int error = giveMember(enter("cuDeviceGetLuid", device), &number, deviceAt(device), "luid", notSupported);
+  std::memcpy(luid, &number, sizeof number);
+  return error;
 }
 
 int cuDeviceTotalMem_v2(std::size_t* bytes, int device) {

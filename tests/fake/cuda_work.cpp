@@ -31,7 +31,7 @@ constexpr int outOfMemory = 2, invalidContext = 201, peerAccessUnsupported = 217
 constexpr double efficiency = 0.9, pcie5Bandwidth = 63e9;
 
 // No thread_local here has a destructor, which MinGW would run on freed memory.
-thread_local std::array<int, 16> contextStack;
+thread_local std::array<int, 1024> contextStack;
 thread_local std::size_t contextCount = 0;
 
 /// A whole number, so that how long some work takes does not depend on the work before it.
@@ -330,7 +330,11 @@ int cuLaunchKernel(const Kernel* kernel, unsigned blocks, unsigned /*gridY*/, un
     if (!matchesPattern(writes, parameterAt<void*>(parameters, 1), pattern)) isWrong = true;
   }
   if (isWrong) ++out[std::size_t{2} * (sms - 1)];
-  spend(secondsFor(*kernel, blocks, static_cast<double>(parameterAt<std::uint64_t>(parameters, 2))));
+  const double seconds = secondsFor(*kernel, blocks, static_cast<double>(parameterAt<std::uint64_t>(parameters, 2)));
+  // A real watchdog allows two seconds.
+  constexpr int watchdog = 17, launchTimeout = 702;
+  if (attribute(watchdog) == 1 && seconds > 0.5) return launchTimeout;
+  spend(seconds);
   return call.error;
 }
 }

@@ -295,6 +295,12 @@ int nvmlDeviceGetComputeRunningProcesses_v3(Handle* gpu, unsigned* count, char* 
 int nvmlDeviceGetMPSComputeRunningProcesses_v3(Handle* gpu, unsigned* count, char* list) {
   return replayProcesses(__func__, gpu, count, list);
 }
+int nvmlDeviceGetGraphicsRunningProcesses_v3(Handle* gpu, unsigned* count, char* list) {
+  return replayProcesses(__func__, gpu, count, list);
+}
+int nvmlDeviceGetDriverModel_v2(Handle* gpu, unsigned* current, unsigned* pending) {
+  return replay(__func__, gpu, {}, current, pending);
+}
 int nvmlDeviceGetSerial(Handle* gpu, char* text, unsigned size) { return replayText(__func__, gpu, text, size); }
 int nvmlDeviceGetVbiosVersion(Handle* gpu, char* text, unsigned size) { return replayText(__func__, gpu, text, size); }
 int nvmlDeviceValidateInforom(Handle* gpu) { return replay(__func__, gpu, {}); }

@@ -1,4 +1,5 @@
 #include "support/sample.hpp"
+#include "support/sandbox.hpp"
 
 #include <cstdlib>
 #include <string>
@@ -17,6 +18,8 @@ bool sweepsAll() { return setting() == "all"; }
 std::mt19937 seededRandom() { return std::mt19937(sweepsAll() ? 1 : std::stoul(setting())); }
 
 std::size_t affordable(std::size_t count) {
-  constexpr std::size_t slowdown = CUQUERY_PLAIN_BUILD ? 1 : 15;
+  const std::size_t slowdown = CUQUERY_PLAIN_BUILD && !testsWindows() ? 1 : 15;
   return (count + slowdown - 1) / slowdown;
 }
+
+bool isEmulated() { return CUQUERY_EMULATED || testsWindows(); }

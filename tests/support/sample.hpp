@@ -33,11 +33,14 @@ class Deck {
   std::size_t next_ = 0;
 };
 
+/// Under qemu or Wine.
+bool isEmulated();
+
 /// All the cases, but a fifth of them under an emulator, which is there to show that the code is portable.
 template <class Case>
 std::vector<Case> fewerIfEmulated(std::vector<Case> cases) {
   std::mt19937 random = seededRandom();
-  const std::size_t count = CUQUERY_EMULATED ? (cases.size() + 4) / 5 : cases.size();
+  const std::size_t count = isEmulated() ? (cases.size() + 4) / 5 : cases.size();
   return Deck(std::move(cases), random).deal(count);
 }
 

@@ -11,7 +11,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
-fs::path buildDirectory() { return fs::canonical("/proc/self/exe").parent_path(); }
+fs::path buildDirectory() {
+  return testsWindows() ? std::getenv("CUQUERY_WINDOWS_TESTS") : fs::canonical("/proc/self/exe").parent_path();
+}
 
 std::string shellQuoted(const std::string& text) {
   std::string quoted = "'";
@@ -19,17 +21,27 @@ std::string shellQuoted(const std::string& text) {
   return quoted + "'";
 }
 
-constexpr const char* fakeCuda = "fake/cuda/libcuda.so.1";
-constexpr const char* fakeNvml = "fake/nvml/libnvidia-ml.so.1";
+/// A sandbox holds each fake in `lib` under its name on Linux. Under Wine, System32 has a link to that.
+struct FakeLibrary {
+  std::string folder;
+  std::string onLinux;
+  std::string onWindows;
+};
+
+const FakeLibrary fakeCuda{"fake/cuda", "libcuda.so.1", "nvcuda.dll"};
+const FakeLibrary fakeNvml{"fake/nvml", "libnvidia-ml.so.1", "nvml.dll"};
 
 }  // namespace
+
+bool testsWindows() { return std::getenv("CUQUERY_WINDOWS_TESTS") != nullptr; }
 
 Sandbox::Sandbox(const std::string& machine) : directory_(fs::temp_directory_path() / "cuquery-test-XXXXXX") {
   REQUIRE(mkdtemp(directory_.data()) != nullptr);
   setMachine(recording(machine));
   fs::create_directory(path("lib"));
-  for (const fs::path library : {fakeCuda, fakeNvml}) {
-    fs::create_symlink(buildDirectory() / library, path("lib") / library.filename());
+  for (const FakeLibrary& library : {fakeCuda, fakeNvml}) {
+    const fs::path built = buildDirectory() / library.folder / (testsWindows() ? library.onWindows : library.onLinux);
+    fs::create_symlink(built, path("lib/" + library.onLinux));
   }
   variables = {{"HOME", directory_},
                {"PATH", fmt::format("{}/bin:{}", buildDirectory().string(), std::getenv("PATH"))},
@@ -44,9 +56,26 @@ Sandbox::Sandbox(const std::string& machine) : directory_(fs::temp_directory_pat
   for (const char* options : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
     variables[options] = "log_path=" + path(".sanitizer");
   }
+  if (testsWindows()) startWine();
+}
+
+// The prefix lies beside the sandbox, since it has a link to the root of all files.
+void Sandbox::startWine() {
+  variables["WINEPREFIX"] = directory_ + ".wine";
+  variables["SYSTEM32"] = directory_ + ".wine/drive_c/windows/system32";
+  variables["USERPROFILE"] = variables["LOCALAPPDATA"] = "Z:" + directory_;
+  output("source \"$SOURCE/tests/windows/wine.sh\"; start_wine \"$BUILD/wine_ready.exe\"");
+  for (const FakeLibrary& library : {fakeCuda, fakeNvml}) {
+    fs::create_symlink(path("lib/" + library.onLinux), fs::path(variables["SYSTEM32"]) / library.onWindows);
+  }
 }
 
 Sandbox::~Sandbox() {
+  if (testsWindows()) {
+    const std::string stop =
+        "WINEPREFIX=" + shellQuoted(directory_ + ".wine") + " bash -c 'source tests/windows/wine.sh; stop_wine'";
+    CHECK(std::system(stop.c_str()) == 0);
+  }
   std::error_code ignored;
   fs::remove_all(directory_, ignored);
 }
@@ -103,15 +132,21 @@ void Sandbox::write(const std::string& name, const std::string& contents) const 
   std::ofstream(path(name), std::ios::binary) << contents;
 }
 
-void Sandbox::removeLibrary(const std::string& fileName) const { write("lib/" + fileName, ""); }
+void Sandbox::removeLibrary(const std::string& fileName) const {
+  write("lib/" + fileName, "");
+  if (testsWindows()) fs::remove(path("lib/" + fileName));
+}
 
 void Sandbox::removeSymbol(const std::string& symbol) const {
-  const fs::path library = symbol.starts_with("nvml") ? fakeNvml : fakeCuda;
-  std::string bytes = readFile(path("lib" / library.filename()));
-  const std::size_t place = bytes.find(symbol + '\0');
-  REQUIRE(place != std::string::npos);
-  bytes[place] = 'X';
-  write("lib" / library.filename(), bytes);
+  const std::string library = "lib/" + (symbol.starts_with("nvml") ? fakeNvml : fakeCuda).onLinux;
+  std::string bytes = readFile(path(library));
+  const std::string stored = symbol + '\0';
+  REQUIRE(bytes.find(stored) != std::string::npos);
+  // Windows searches the names in their order, which a change of the last letter keeps.
+  for (std::size_t place = bytes.find(stored); place != std::string::npos; place = bytes.find(stored, place)) {
+    bytes[place + symbol.size() - 1] = '!';
+  }
+  write(library, bytes);
 }
 
 void Sandbox::useRealDriver() {
@@ -121,6 +156,7 @@ void Sandbox::useRealDriver() {
 }
 
 bool Sandbox::useFakeSystem() {
+  if (testsWindows()) return false;
   output("source \"$DATA/create-system.sh\"");
   fakeSystem_ = true;
   if (status("test -e /dev/nvidiactl") == 0) return true;

@@ -4,6 +4,12 @@
 
 #include "support/data.hpp"
 
+/// Whether `cuquery` in a sandbox is the Windows program, under Wine.
+bool testsWindows();
+
+/// Follows the name of a test that is about Linux itself, as in TEST_CASE("..." * linuxOnly).
+inline const doctest::test_suite linuxOnly("linux");
+
 struct Run {
   int status;
   std::string out;
@@ -54,12 +60,15 @@ class Sandbox {
 
   /// Replaces /proc/driver, /sys/module, /sys/bus/pci, /dev and the boot id with files under `system/`, which start as
   /// those of a healthy machine with one H100. Returns false, and skips the test, where namespaces are not allowed.
+  /// Windows has no such files, so there it returns false too.
   [[nodiscard]] bool useFakeSystem();
 
   std::map<std::string, std::string> variables;
   int timeoutSeconds = 120;
 
  private:
+  void startWine();
+
   std::string directory_;
   bool fakeSystem_ = false;
   bool realDriver_ = false;

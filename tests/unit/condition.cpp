@@ -127,7 +127,7 @@ TEST_CASE("condition files are read as editors save them") {
                                                       "c\0",
                                                       4),
                                           "f", find),
-                       "f is not UTF-8 text", Error);
+                       "f is not text", Error);
   CHECK_THROWS_WITH_AS(parseConditionFile("ecc\n\nbogus", "f", find),
                        "f:3: in condition 'bogus': unknown field 'bogus'", Error);
 }

@@ -7,6 +7,7 @@
 #include "driver/cuda_errors.hpp"
 #include "driver/nvml_device.hpp"
 #include "fields/field_table.hpp"
+#include "fields/health_choices.hpp"
 #include "fields/peer_fields.hpp"
 #include "support/data.hpp"
 
@@ -30,13 +31,19 @@ SystemEvidence healthySystem() {
           .wasGathered = true};
 }
 
+Record linuxHost(std::vector<Cell> cells = {}) {
+  cells.push_back({&field::os, 0});
+  return {cells};
+}
+
 /// Error 0 stands for no library at all.
 Finding findingFor(
     int driverError, const std::function<void(SystemEvidence&)>& change = [](SystemEvidence&) {}) {
   SystemEvidence system = healthySystem();
   if (driverError == 0) system.libraries.clear();
   change(system);
-  const Machine machine{.error = Error(driverError == 0 || driverError == 100 ? Status::noGpu : Status::driverFailed,
+  const Machine machine{.host = linuxHost(),
+                        .error = Error(driverError == 0 || driverError == 100 ? Status::noGpu : Status::driverFailed,
                                        "it failed", "", driverError)};
   return diagnose({machine, system}).front();
 }
@@ -46,14 +53,15 @@ Finding findingForGpu(int driverError, std::vector<Cell> cells = {}, const Syste
   Record device{std::move(cells)};
   device.cells.insert(device.cells.end(), {{&field::index, 0}, {&field::pciAddress, "0000:00:06.0"}});
   if (driverError != 0) device.error = Error(Status::driverFailed, "it failed", "", driverError);
-  const Machine machine{.host = {{{&field::deviceCount, 1}}}, .devices = {device}};
+  const Machine machine{.host = linuxHost({{&field::deviceCount, 1}}), .devices = {device}};
   return diagnose({machine, system}).front();
 }
 
 /// The first finding about a host where cuInit fails and NVML says this.
 Finding findingWith(int driverError, const SystemEvidence& system, std::optional<NvmlInventory> nvml = {}) {
   const Status status = driverError == 0 || driverError == 100 ? Status::noGpu : Status::driverFailed;
-  const Machine machine{.error = Error(status, "it failed", "", driverError), .nvml = std::move(nvml)};
+  const Machine machine{
+      .host = linuxHost(), .error = Error(status, "it failed", "", driverError), .nvml = std::move(nvml)};
   return diagnose({machine, system}).front();
 }
 
@@ -121,7 +129,8 @@ TEST_CASE("evidence outranks the usual cause") {
 
 TEST_CASE("MIG mode without an instance is named") {
   const Record gpu{{{&field::uuid, "GPU-1"}, {&field::migMode, 1}}};
-  const Machine machine{.error = Error(Status::noGpu, "none", "", 100), .nvml = NvmlInventory{{gpu}}};
+  const Machine machine{
+      .host = linuxHost(), .error = Error(Status::noGpu, "none", "", 100), .nvml = NvmlInventory{{gpu}}};
   SystemEvidence system = healthySystem();
   CHECK(diagnose({machine, system}).front().id == "mig-empty");
   system.migInstances = 1;
@@ -165,7 +174,7 @@ TEST_CASE("the same error has another cause on another platform") {
     CHECK(findingFor(code).id == "mps");
     CHECK(findingForGpu(code).id == "mps");
   }
-  const Machine hung{.error = Error(Status::timedOut, "late")};
+  const Machine hung{.host = linuxHost(), .error = Error(Status::timedOut, "late")};
   CHECK(diagnose({hung, healthySystem()}).front().id == "driver-hang");
 }
 
@@ -365,7 +374,7 @@ TEST_CASE("a usual cause that the evidence rules out is not named") {
   SystemEvidence system = healthySystem();
   system.inWsl = true;
   CHECK(findingWith(2, system, nvmlOfOneGpu()).id == "host-memory");
-  const Machine hung{.error = Error(Status::timedOut, "late")};
+  const Machine hung{.host = linuxHost(), .error = Error(Status::timedOut, "late")};
   CHECK(diagnose({hung, healthySystem()}).front().suspected == "A GPU is wedged.");
 }
 
@@ -413,5 +422,33 @@ TEST_CASE("a report names no host, user, UUID or secret") {
   CHECK(report == Has{"~/<host>/libcuda.so.1"});
   for (const char* secret : {"node7", "someone", "other/", "5276", "ec35", "fe7dbd", "e5f4", "659f", "hunter2"}) {
     CHECK(report != Has{secret});
+  }
+}
+
+TEST_CASE("no advice for Windows names a part of Linux") {
+  const SystemEvidence system{.variables = {{"CUDA_VISIBLE_DEVICES", "0,0,1"}}, .wasGathered = true};
+  const Record host{{{&field::os, 1}, {&field::deviceCount, 1}}};
+  std::vector<Error> errors{{Status::timedOut, "it hung"}, {Status::noGpu, "there is none"}};
+  for (int code = 1; code < 1000; ++code) errors.emplace_back(Status::driverFailed, "it failed", "", code);
+
+  std::vector<Machine> machines;
+  for (const Error& error : errors) {
+    machines.push_back({.host = host, .error = error});
+    machines.push_back({.host = host, .devices = {{{{&field::index, 0}, {&field::processes, Texts{}}}, error}}});
+  }
+  for (const Cause cause : {Cause::notInstalled, Cause::versionMismatch, Cause::callFailed}) {
+    machines.push_back({.host = host, .nvml = absentNvml(cause)});
+  }
+  const std::int64_t everySignalButXid = ~healthSignal::xid.value;  // That one is read from Linux's log.
+  machines.push_back({.host = host, .devices = {{{{&field::index, 0}, {&field::healthIssues, everySignalButXid}}}}});
+
+  for (const Machine& machine : machines) {
+    for (const Finding& finding : diagnose({machine, system})) {
+      const std::string text = finding.summary + finding.suspected + finding.fix;
+      for (const char* word : {"module", "dmesg", "Xid", "LD_", "/dev", "ulimit", "modprobe", "libcuda", "libnvidia",
+                               "persistenced", "strace", "container"}) {
+        REQUIRE(text != Has{word});
+      }
+    }
   }
 }

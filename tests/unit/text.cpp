@@ -4,6 +4,13 @@
 #include "record/units.hpp"
 #include "support/data.hpp"
 
+#if __has_include(<fnmatch.h>)
+#include <fnmatch.h>
+
+#include <random>
+#endif
+#include "base/pattern.hpp"
+
 using namespace cuquery;
 
 TEST_CASE("text cannot steer a terminal") {
@@ -34,3 +41,19 @@ TEST_CASE("a rounded figure does not look exact") {
   CHECK(scaled(0, Unit::bytes) == "0 B");
   CHECK(scaled(1980000, Unit::kilohertz) == "1980 MHz");
 }
+
+#if __has_include(<fnmatch.h>)
+TEST_CASE("patterns match as fnmatch has them") {
+  const Lines parts{"a",    "b",    "/",     "-",    "]",    "*",   "?",          "[ab]",
+                    "[!a]", "[^/]", "[a-c]", "[]a]", "[a-]", "\\*", "[[:digit:]]"};
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  for (int round = 0; round < 100'000; ++round) {
+    std::string pattern;
+    std::string text;
+    while (random() % 5 != 0) pattern += parts[random() % parts.size()];
+    while (random() % 4 != 0) text += std::string_view("abc/-]*1")[random() % 8];
+    REQUIRE_MESSAGE(matchesPattern(pattern, text) == (fnmatch(pattern.c_str(), text.c_str(), 0) == 0), pattern, " ",
+                    text);
+  }
+}
+#endif

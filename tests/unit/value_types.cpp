@@ -1,9 +1,12 @@
+#include <cmath>
+
 #include "cuquery/condition.hpp"
 #include "output/formatter.hpp"
 #include "record/order.hpp"
 #include "record/table.hpp"
 #include "snapshot/snapshot_document.hpp"
 #include "support/data.hpp"
+#include "system/multiply_add.hpp"
 
 using namespace cuquery;
 
@@ -80,4 +83,21 @@ TEST_CASE("every type works in every format, in a snapshot, in a condition and i
     CHECK(comesBefore(cell, greater, Direction::ascending));
     CHECK_FALSE(comesBefore(cell, greater, Direction::descending));
   }
+}
+
+// The results are glibc's, with which an H100 and an H200 agree.
+TEST_CASE("a fused multiply-add rounds once") {
+  const auto sumOfChains = [](auto factor) {
+    using Real = decltype(factor);
+    Real sum = 0;
+    for (int number = 1; number <= 32; ++number) {
+      const Real root = std::sqrt(static_cast<Real>(number) + Real{0.5});
+      Real value = root;
+      for (int step = 0; step < 512; ++step) value = fusedMultiplyAdd(value, factor, -root / 7);
+      sum += value;
+    }
+    return sum;
+  };
+  CHECK(sumOfChains(static_cast<float>(1.001)) == -0x1.708206p+13F);
+  CHECK(sumOfChains(1.001) == -0x1.7080d342880b7p+13);
 }
