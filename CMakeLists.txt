@@ -88,7 +88,9 @@ if(CUQUERY_CLI)
   endif()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND WIN32 AND CUQUERY_CLI)
+  include(cmake/InstallWindows.cmake)
+elseif(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
 endif()
 

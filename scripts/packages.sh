@@ -50,6 +50,16 @@ apt_unpack() (
   for package in ./*.deb; do dpkg --extract "$package" .; done
 )
 
+# Debian's Arm archives are unpacked beside the build, since installing them would add an architecture to the host.
+# It sets arm_libraries to the options that name them for CMake.
+unpack_arm_libraries() {
+  local archives=$root/.deps/arm/usr/lib/aarch64-linux-gnu
+  [[ -e $archives/libz.a ]] || apt_unpack "$root/.deps/arm" arm64 libzstd-dev liblz4-dev zlib1g-dev
+  # shellcheck disable=SC2034
+  arm_libraries=("-DCUQUERY_ZSTD_LIBRARY=$archives/libzstd.a" "-DCUQUERY_LZ4_LIBRARY=$archives/liblz4.a"
+    "-DCUQUERY_ZLIB_LIBRARY=$archives/libz.a")
+}
+
 # install_packages tools|libraries "CONDA PACKAGES" "APT PACKAGES"
 install_packages() {
   local from_conda from_apt
