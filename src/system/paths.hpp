@@ -32,7 +32,7 @@ Path resolvedPath(const std::string& path);
 /// With the working directory before it, and its links not followed.
 Path absolutePath(const std::string& path);
 
-/// What a symbolic link holds. Nothing for another file, and on Windows.
+/// What a link holds, or on Windows where it ends. Nothing for another file.
 std::optional<Path> linkTarget(const std::string& path);
 
 struct DirectoryEntry {

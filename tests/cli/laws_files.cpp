@@ -158,6 +158,7 @@ TEST_CASE("order, repeats, links and packing change no verdict") {
         {"a store", [&] { moveToStore(box, tree, random); }},
         {"aliases", [&] { addAliases(box, tree, random); }}};
     for (const auto& form : forms) {
+      if (testsWindows() && form.first == "aliases") continue;  // Wine shows a link to a file as that file.
       plant(box, tree);
       form.second();
       for (const auto& expected : plain) {
@@ -184,6 +185,7 @@ TEST_CASE("a broken file costs only itself, and never turns a failure into a pas
       const bool isEvidence = victim.extension() == ".json" || victim.filename() == "RECORD";
       // Code that has been removed is no longer part of the question.
       if (!isEvidence && damage == damages.front()) continue;
+      if (testsWindows() && damage == Has{"ln -s"}) continue;  // Wine hides a link that leads nowhere.
       box.output(fmt::format("f={}; {}", victim.string(), damage));
       const std::string owner = (isEvidence ? victim.parent_path() : victim).string();
       for (const auto& entry : wholes) {

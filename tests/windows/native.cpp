@@ -97,11 +97,20 @@ TEST_CASE("paths may have backslashes, wildcards, any letters and any length") {
   CHECK(box.status(R"(cuquery check --hosts 2 --from 'nœuds\*.json' 'cc>=9')") == 0);
 }
 
+TEST_CASE("a link to a directory adds nothing, also where it leads in a circle") {
+  Sandbox box;
+  box.write("tree/new/k.fatbin", kernelFixture("load/sm_90.fatbin"));
+  box.write("tree/old/k.fatbin", kernelFixture("load/sm_80.fatbin"));
+  box.output("ln -s old tree/alias; ln -s .. tree/new/loop");
+  CHECK(box.output("cuquery compat tree --exclude old --csv --no-header -o file") == "tree/new/k.fatbin\n");
+}
+
 TEST_CASE("a console gets colour, its own width and characters that no code page has") {
   Sandbox box;
-  const std::string screen = box.output("script -qc 'stty cols 100 rows 40; cuquery bench' /dev/null");
+  const std::string screen = box.output("script -qc 'stty cols 100 rows 40; cuquery bench; cuquery list' /dev/null");
   CHECK(screen == Has{"██████████████··"});
   CHECK(screen == Has{"[32m"});
+  CHECK(screen == Has{"PCI"});  // At 80 columns it is left out.
   CHECK(box.output("cuquery bench") != Has{"\x1b"});
   CHECK(box.output("cuquery bench") != Has{"\r"});
 }

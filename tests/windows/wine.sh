@@ -5,7 +5,8 @@ export WINESERVER=${WINE_ROOT:-}/usr/lib/wine/wineserver64 WINEDEBUG=-all LC_ALL
 # Setting up a whole prefix takes ten seconds, and a console program needs none of it.
 export WINEDLLOVERRIDES=wineboot.exe=d
 
-run_in_wine() { exec "${WINE_ROOT:-}/usr/lib/wine/wine64" "$@"; }
+# Debian's Wine reserves no addresses, so a heap at a random one can take those that Windows needs.
+run_in_wine() { exec setarch --addr-no-randomize "${WINE_ROOT:-}/usr/lib/wine/wine64" "$@"; }
 
 # start_wine WINE_READY_EXE: makes $WINEPREFIX and starts its server, which stays for a minute after its last program.
 start_wine() {

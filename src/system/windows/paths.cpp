@@ -67,7 +67,12 @@ Path resolvedPath(const std::string& path, std::error_code& failure) {
 
 Path absolutePath(const std::string& path) { return portable(narrow(systemPath(path))); }
 
-std::optional<Path> linkTarget(const std::string& /*path*/) { return std::nullopt; }
+std::optional<Path> linkTarget(const std::string& path) {
+  if (!isLink(path)) return std::nullopt;
+  const Path target = resolvedPath(path);
+  const bool isItself = target == resolvedPath(absolutePath(path).parent()) / Path(path).name();
+  return target.empty() || isItself ? std::nullopt : std::optional(target);
+}
 
 std::vector<DirectoryEntry> listDirectory(const std::string& directory, std::error_code& failure) {
   std::vector<DirectoryEntry> entries;
