@@ -1,11 +1,11 @@
 # Generated from the source. To renew it: cmake --build build --target generate
 
 set -g _cuquery_commands list show attr cc check peers doctor bench kernel compat snapshot diff devicequery
-set -g _cuquery_words0 hostname deviceCount count driverVersion driver cudaDriverVersion cuda libcudaPath os rdmaPortsUp rdmaRate takenAt \
-  age index ordinal name computeCapability cc major minor architecture arch uuid pciAddress nvmlIndex cpuAffinity \
-  nearestNics serialNumber serial vbiosVersion vbios migInstance pciDomainID pciBusID pciDeviceID gpuPciDeviceID \
-  gpuPciSubsystemID isMultiGpuBoard multiGpuBoardGroupID luid luidDeviceNodeMask multiProcessorCount sms \
-  cudaCoresPerMultiProcessor cudaCores tensorCores clockRate peakFp32Flops peakFp64Flops \
+set -g _cuquery_words0 hostname deviceCount count driverVersion driver cudaDriverVersion cuda libcudaPath os toolkitVersion toolkit \
+  rdmaPortsUp rdmaRate takenAt age index ordinal name computeCapability cc major minor architecture arch uuid \
+  pciAddress nvmlIndex cpuAffinity nearestNics serialNumber serial vbiosVersion vbios migInstance pciDomainID \
+  pciBusID pciDeviceID gpuPciDeviceID gpuPciSubsystemID isMultiGpuBoard multiGpuBoardGroupID luid luidDeviceNodeMask \
+  multiProcessorCount sms cudaCoresPerMultiProcessor cudaCores tensorCores clockRate peakFp32Flops peakFp64Flops \
   singleToDoublePrecisionPerfRatio precisions fp16 bf16 tf32 fp8 fp6 fp4 totalGlobalMem memory freeMem usedMem \
   memoryBandwidth memBandwidthGBs memoryClockRate memoryBusWidth l2CacheSize ECCEnabled ecc integrated totalConstMem \
   persistingL2CacheMaxSize accessPolicyMaxWindowSize globalL1CacheSupported localL1CacheSupported memPitch \
@@ -13,43 +13,44 @@ set -g _cuquery_words0 hostname deviceCount count driverVersion driver cudaDrive
   sharedMemPerBlock sharedMemPerBlockOptin sharedMemPerMultiprocessor reservedSharedMemPerBlock warpSize \
   maxThreadsPerBlock maxThreadsPerMultiProcessor maxBlocksPerMultiProcessor regsPerBlock regsPerMultiprocessor \
   maxThreadsDim maxBlockDimX maxBlockDimY maxBlockDimZ maxGridSize maxGridDimX maxGridDimY maxGridDimZ \
-  gpuUtilization utilization memoryUtilization temperature memoryTemperature fanSpeed powerDraw power \
+  gpuUtilization utilization util memoryUtilization temperature memoryTemperature fanSpeed powerDraw power \
   instantPowerDraw powerLimit defaultPowerLimit currentSmClock currentMemoryClock clockEvents performanceState \
   pstate pcieGeneration maxPcieGeneration pcieWidth maxPcieWidth slotPcieGeneration slotPcieWidth external \
-  pcieReplays nvlinkCount nvlinks nvlinksDown processCount processes processIds desktopProcessIds processMemory \
-  health healthy healthIssues healthUnchecked recoveryAction correctedEccErrors uncorrectedEccErrors \
-  lifetimeCorrectedEccErrors lifetimeUncorrectedEccErrors remappedRowsCorrectable remappedRowsUncorrectable \
-  remapPending remapFailed retiredPages retirementPending repairPending unrepairableMemory sramThresholdExceeded \
-  fabricState correctedPcieErrors uncorrectedPcieErrors xids xidEvents xidIncidents inforomValid computeMode migMode \
-  pendingMigMode pendingEccEnabled virtualizationMode confidentialMode persistenceMode kernelExecTimeoutEnabled \
-  watchdog mpsEnabled driverModel tccDriver concurrentKernels deviceOverlap asyncEngineCount \
-  streamPrioritiesSupported computePreemptionSupported cooperativeLaunch cooperativeMultiDeviceLaunch clusterLaunch \
-  tensorMapAccessSupported unifiedFunctionPointers canUse64BitStreamMemOps canUseStreamWaitValueNor \
-  atomicReductionSupported canFlushRemoteWrites canUseStreamMemOpsV1 canUse64BitStreamMemOpsV1 \
-  canUseStreamWaitValueNorV1 unifiedAddressing canMapHostMemory managedMemory concurrentManagedAccess \
-  directManagedMemAccessFromHost pageableMemoryAccess pageableMemoryAccessUsesHostPageTables hostRegisterSupported \
-  hostRegisterReadOnlySupported canUseHostPointerForRegisteredMem hostNativeAtomicSupported \
-  onlyPartialHostNativeAtomicSupported deviceNumaConfig deviceNumaId hostNumaId numa \
-  virtualMemoryManagementSupported hostVirtualMemoryManagementSupported hostNumaVirtualMemoryManagementSupported \
-  memoryPoolsSupported hostMemoryPoolsSupported hostNumaMemoryPoolsSupported memoryPoolSupportedHandleTypes \
-  handleTypePosixFileDescriptorSupported handleTypeFabricSupported handleTypeWin32HandleSupported \
-  handleTypeWin32KmtHandleSupported ipcEventSupported hostNumaMultinodeIpcSupported multicastSupported \
-  dmaBufSupported hostAllocDmaBufSupported gpuDirectRDMASupported gpuDirectRDMAWithCudaVmmSupported \
-  gpuDirectRDMAFlushWritesOptions gpuDirectRDMAWritesOrdering timelineSemaphoreInteropSupported vulkanCigSupported \
-  d3d12CigSupported textureAlignment texturePitchAlignment maxTexture1D maxTexture1DMipmap maxTexture1DLinear \
-  maxTexture1DLayered maxTexture1DLayeredWidth maxTexture1DLayeredLayers maxTexture2D maxTexture2DWidth \
-  maxTexture2DHeight maxTexture2DMipmap maxTexture2DMipmapWidth maxTexture2DMipmapHeight maxTexture2DLinear \
-  maxTexture2DLinearWidth maxTexture2DLinearHeight maxTexture2DLinearPitch canTex2DGather maxTexture2DGather \
-  maxTexture2DGatherWidth maxTexture2DGatherHeight maxTexture2DLayered maxTexture2DLayeredWidth \
-  maxTexture2DLayeredHeight maxTexture2DLayeredLayers maxTexture3D maxTexture3DWidth maxTexture3DHeight \
-  maxTexture3DDepth maxTexture3DAlt maxTexture3DWidthAlt maxTexture3DHeightAlt maxTexture3DDepthAlt \
-  maxTextureCubemap maxTextureCubemapLayered maxTextureCubemapLayeredWidth maxTextureCubemapLayeredLayers \
-  sparseCudaArraySupported deferredMappingCudaArraySupported surfaceAlignment maxSurface1D maxSurface1DLayered \
-  maxSurface1DLayeredWidth maxSurface1DLayeredLayers maxSurface2D maxSurface2DWidth maxSurface2DHeight \
-  maxSurface2DLayered maxSurface2DLayeredWidth maxSurface2DLayeredHeight maxSurface2DLayeredLayers maxSurface3D \
-  maxSurface3DWidth maxSurface3DHeight maxSurface3DDepth maxSurfaceCubemap maxSurfaceCubemapLayered \
-  maxSurfaceCubemapLayeredWidth maxSurfaceCubemapLayeredLayers stackSize printfFifoSize mallocHeapSize \
-  devRuntimeSyncDepth devRuntimePendingLaunchCount maxL2FetchGranularity persistingL2CacheSize shmemSize cigEnabled \
+  pcieReplays nvlinkCount nvlinks nvlinksDown processCount processes processIds desktopProcessIds processNames \
+  processUsers users processMemory health healthy healthIssues healthUnchecked recoveryAction correctedEccErrors \
+  uncorrectedEccErrors lifetimeCorrectedEccErrors lifetimeUncorrectedEccErrors remappedRowsCorrectable \
+  remappedRowsUncorrectable remapPending remapFailed retiredPages retirementPending repairPending unrepairableMemory \
+  sramThresholdExceeded fabricState correctedPcieErrors uncorrectedPcieErrors xids xidEvents xidIncidents \
+  inforomValid computeMode migMode pendingMigMode pendingEccEnabled virtualizationMode confidentialMode \
+  persistenceMode kernelExecTimeoutEnabled watchdog mpsEnabled driverModel tccDriver concurrentKernels deviceOverlap \
+  asyncEngineCount streamPrioritiesSupported computePreemptionSupported cooperativeLaunch \
+  cooperativeMultiDeviceLaunch clusterLaunch tensorMapAccessSupported unifiedFunctionPointers \
+  canUse64BitStreamMemOps canUseStreamWaitValueNor atomicReductionSupported canFlushRemoteWrites \
+  canUseStreamMemOpsV1 canUse64BitStreamMemOpsV1 canUseStreamWaitValueNorV1 unifiedAddressing canMapHostMemory \
+  managedMemory concurrentManagedAccess directManagedMemAccessFromHost pageableMemoryAccess \
+  pageableMemoryAccessUsesHostPageTables hostRegisterSupported hostRegisterReadOnlySupported \
+  canUseHostPointerForRegisteredMem hostNativeAtomicSupported onlyPartialHostNativeAtomicSupported deviceNumaConfig \
+  deviceNumaId hostNumaId numa virtualMemoryManagementSupported hostVirtualMemoryManagementSupported \
+  hostNumaVirtualMemoryManagementSupported memoryPoolsSupported hostMemoryPoolsSupported \
+  hostNumaMemoryPoolsSupported memoryPoolSupportedHandleTypes handleTypePosixFileDescriptorSupported \
+  handleTypeFabricSupported handleTypeWin32HandleSupported handleTypeWin32KmtHandleSupported ipcEventSupported \
+  hostNumaMultinodeIpcSupported multicastSupported dmaBufSupported hostAllocDmaBufSupported gpuDirectRDMASupported \
+  gpuDirectRDMAWithCudaVmmSupported gpuDirectRDMAFlushWritesOptions gpuDirectRDMAWritesOrdering \
+  timelineSemaphoreInteropSupported vulkanCigSupported d3d12CigSupported textureAlignment texturePitchAlignment \
+  maxTexture1D maxTexture1DMipmap maxTexture1DLinear maxTexture1DLayered maxTexture1DLayeredWidth \
+  maxTexture1DLayeredLayers maxTexture2D maxTexture2DWidth maxTexture2DHeight maxTexture2DMipmap \
+  maxTexture2DMipmapWidth maxTexture2DMipmapHeight maxTexture2DLinear maxTexture2DLinearWidth \
+  maxTexture2DLinearHeight maxTexture2DLinearPitch canTex2DGather maxTexture2DGather maxTexture2DGatherWidth \
+  maxTexture2DGatherHeight maxTexture2DLayered maxTexture2DLayeredWidth maxTexture2DLayeredHeight \
+  maxTexture2DLayeredLayers maxTexture3D maxTexture3DWidth maxTexture3DHeight maxTexture3DDepth maxTexture3DAlt \
+  maxTexture3DWidthAlt maxTexture3DHeightAlt maxTexture3DDepthAlt maxTextureCubemap maxTextureCubemapLayered \
+  maxTextureCubemapLayeredWidth maxTextureCubemapLayeredLayers sparseCudaArraySupported \
+  deferredMappingCudaArraySupported surfaceAlignment maxSurface1D maxSurface1DLayered maxSurface1DLayeredWidth \
+  maxSurface1DLayeredLayers maxSurface2D maxSurface2DWidth maxSurface2DHeight maxSurface2DLayered \
+  maxSurface2DLayeredWidth maxSurface2DLayeredHeight maxSurface2DLayeredLayers maxSurface3D maxSurface3DWidth \
+  maxSurface3DHeight maxSurface3DDepth maxSurfaceCubemap maxSurfaceCubemapLayered maxSurfaceCubemapLayeredWidth \
+  maxSurfaceCubemapLayeredLayers stackSize printfFifoSize mallocHeapSize devRuntimeSyncDepth \
+  devRuntimePendingLaunchCount maxL2FetchGranularity persistingL2CacheSize shmemSize cigEnabled \
   cigShmemFallbackEnabled leastStreamPriority greatestStreamPriority sharedMemBankSize cachePreference \
   primaryContextFlags schedulingPolicy launches delivers deliveryIssues judgedRates slowRates \
   measuredMemoryBandwidth measuredHostToDevice measuredDeviceToHost measuredFp32Flops measuredFp64Flops \
@@ -81,7 +82,7 @@ complete -c cuquery -f
 
 complete -c cuquery -n 'not __fish_seen_subcommand_from $_cuquery_commands' -a list -d 'List the GPUs, one on each line (the default)'
 complete -c cuquery -n '__fish_seen_subcommand_from list; or not __fish_seen_subcommand_from $_cuquery_commands' -l where -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words0")' -d 'Keep only the rows that meet this condition'
-complete -c cuquery -n '__fish_seen_subcommand_from list; or not __fish_seen_subcommand_from $_cuquery_commands' -l sort -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words0")' -d 'Sort by this field in ascending order, or by -FIELD in descending order'
+complete -c cuquery -n '__fish_seen_subcommand_from list; or not __fish_seen_subcommand_from $_cuquery_commands' -l sort -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words0")' -d 'Sort by this field in ascending order, or by -FIELD in descending order; more fields break ties'
 complete -c cuquery -n '__fish_seen_subcommand_from list; or not __fish_seen_subcommand_from $_cuquery_commands' -l reverse -d 'Sort in descending order'
 complete -c cuquery -n '__fish_seen_subcommand_from list; or not __fish_seen_subcommand_from $_cuquery_commands' -l limit -x -d 'Keep only the first N rows'
 complete -c cuquery -n '__fish_seen_subcommand_from list; or not __fish_seen_subcommand_from $_cuquery_commands' -l fields -s o -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words0")' -d 'Print only these fields'
@@ -231,7 +232,7 @@ complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l cc -x -a '(__fish
 complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l load -d 'Load the code on a GPU and ask the driver, which gives figures for PTX too'
 complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l where -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words8")' -d 'Keep only the rows that meet this condition'
 complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l require -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words8")' -d 'Exit 1 unless there are kernels, all meet this condition, and none was skipped'
-complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l sort -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words8")' -d 'Sort by this field in ascending order, or by -FIELD in descending order'
+complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l sort -x -a '(__fish_complete_list , "string split \' \' $_cuquery_words8")' -d 'Sort by this field in ascending order, or by -FIELD in descending order; more fields break ties'
 complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l reverse -d 'Sort in descending order'
 complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l limit -x -d 'Keep only the first N rows'
 complete -c cuquery -n '__fish_seen_subcommand_from kernel' -l block-size -x -d 'Work out occupancy for this block size instead of the best'

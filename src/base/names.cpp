@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -24,21 +25,21 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
   return costs.back();
 }
 
-/// A slip of the finger, else the shortest name that contains what was typed, else a looser likeness.
+/// One wrong letter, else the shortest name that starts with or contains what was typed, else a looser likeness.
 std::string_view nearest(std::string_view name, std::span<const std::string_view> known) {
   constexpr std::size_t longestName = 100;
   constexpr std::size_t slip = 2;
   const std::string typed = folded(name.substr(0, longestName));
   const std::size_t tolerance = std::max<std::size_t>(typed.size() / 3, typed.size() > 3 ? 2 : 1);
   std::string_view best;
-  using Score = std::pair<std::size_t, std::size_t>;
-  Score bestScore{SIZE_MAX, 0};
+  using Score = std::tuple<std::size_t, bool, bool, std::size_t>;
+  Score bestScore{SIZE_MAX, true, true, 0};
   for (const std::string_view candidate : known) {
     const std::string plain = folded(candidate);
     const std::size_t edits = editDistance(typed, plain);
     const bool contains = typed.size() >= 3 && plain.find(typed) != std::string::npos;
     if (edits > tolerance && !contains) continue;
-    const Score score{contains ? std::min(edits, slip) : edits, edits};
+    const Score score{contains ? std::min(edits, slip) : edits, !plain.starts_with(typed), !contains, edits};
     if (score < bestScore) std::tie(best, bestScore) = std::pair(candidate, score);
   }
   return best;

@@ -36,6 +36,6 @@ std::string counted(std::size_t count, std::string_view noun);
 std::string inQuotes(std::string_view text);
 
 /// The first few items, and how many more there are.
-std::string listSome(std::span<const std::string> items, std::size_t most);
+std::string listSome(std::span<const std::string> items, std::size_t most = 3);
 
 }  // namespace cuquery

@@ -115,10 +115,9 @@ Pick decide(const Choices& all, Maker maker, const Platform& platform, Compatibi
     return by(all.median(), all);
   }
 
-  constexpr std::size_t mostNamed = 3;
   result.verdict = Verdict::partial;
   result.reason = fmt::format("no code for {} in {} of {} modules: {}", platform.gpu.text(),
-                              result.missingModules.size(), result.modules, listSome(result.missingModules, mostNamed));
+                              result.missingModules.size(), result.modules, listSome(result.missingModules));
   return all.worst();
 }
 

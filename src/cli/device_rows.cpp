@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "cli/machines.hpp"
+#include "cli/tenant_lines.hpp"
 #include "fields/field_table.hpp"
 #include "fields/peer_fields.hpp"
 #include "fields/subjects.hpp"
@@ -59,7 +61,7 @@ FieldList columnsOfRows(const Arrangement& arrangement, FieldList wanted, bool i
 /// The fields that decide which GPUs are listed.
 FieldList decidingFields(const DeviceRows& rows) {
   FieldList fields = fieldsTestedBy(rows.conditions);
-  if (rows.sorting.field != nullptr && rows.sorting.limit) addFields(fields, {rows.sorting.field});
+  if (rows.sorting.limit) addFields(fields, rows.sorting.fields());
   return fields;
 }
 
@@ -83,10 +85,8 @@ class RowOrder {
 
   void add(Record row, const Record& device, const Record& host) {
     ++count_;
-    if (sorting_.field == nullptr && !sorting_.limit) return session_.add(row);
-    Value key;  // Without a field all keys are equal, and the rows keep their order.
-    if (sorting_.field != nullptr) key = projected({sorting_.field}, device, host).cells.front().value;
-    held_.add(std::move(key), std::move(row));
+    if (sorting_.keys.empty() && !sorting_.limit) return print(row);
+    held_.add(projected(sorting_.fields(), device, host), std::move(row));
   }
 
   /// Returns the failure if there were too few rows.
@@ -97,11 +97,18 @@ class RowOrder {
       return Error(Status::answerIsNo,
                    fmt::format("only {} found, and --limit asks for {}", counted(count_, "GPU"), wanted));
     }
-    for (const Record& row : held_.take()) session_.add(row);
+    for (const Record& row : held_.take()) print(row);
     return std::nullopt;
   }
 
+  std::set<std::int64_t> printedOrdinals;
+
  private:
+  void print(const Record& row) {
+    if (const auto ordinal = row.get<std::int64_t>(field::index)) printedOrdinals.insert(*ordinal);
+    session_.add(row);
+  }
+
   Session& session_;
   const Sorting& sorting_;
   std::size_t count_ = 0;
@@ -154,7 +161,9 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
   // The name is asked of every GPU, so that a dead one shows whatever else is wanted.
   FieldList fields = unionOf(
       {wanted, arrangement.head, arrangement.caption, fieldsTestedBy(rows.conditions), {&field::name}, optional});
-  if (rows.sorting.field != nullptr) addFields(fields, {rows.sorting.field});
+  addFields(fields, rows.sorting.fields());
+  const bool tellsTenants = rows.tellsTenants && !named && session.choose<bool>({.people = true, .programs = false});
+  if (tellsTenants) addFields(fields, tenantLineFields());
   Machines machines(session, {.fields = fields,
                               .selection = rows.selection,
                               .linkFields = keepsSaved && !linkFields.empty() ? allPeerFields() : linkFields,
@@ -164,7 +173,9 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
   if (arrangement.layout == Layout::verbatim) return printVerbatim(session, machines, rows);
 
   std::optional<Machine> machine = machines.nextReported();
-  const FieldList usualColumns = columnsOfRows(arrangement, wanted, machines.isCluster());
+  FieldList usualColumns = columnsOfRows(arrangement, wanted, machines.isCluster());
+  std::vector<Record> withTenants = tellsTenants && !machines.isCluster() ? machine->devices : std::vector<Record>{};
+  if (tellsTenants && !machines.isCluster() && !knowsAnyUser(withTenants)) std::erase(usualColumns, &field::users);
   // Flat rows all have the same columns, and those of later hosts are not yet known.
   const bool mayAddColumns =
       keepsSaved &&
@@ -193,6 +204,11 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
   const std::optional<Error> shortage = order.finish();
   if (shortage) return session.finishWithoutRows(*shortage);
   session.finish(ending);
+  if (session.arguments.has(option::noHeader)) return;
+  std::erase_if(withTenants, [&](const Record& gpu) {
+    return !order.printedOrdinals.contains(gpu.get<std::int64_t>(field::index).value_or(-1));
+  });
+  session.print(tenantLines(withTenants));
 }
 
 }  // namespace cuquery

@@ -24,6 +24,7 @@ struct DeviceRows {
   Sorting sorting = {};         ///< With a limit, fewer rows than that are none at all.
   FieldList spareColumns = {};  ///< Among the columns for people, those that may be left out for want of room.
   bool keepsSaved = false;      ///< From a snapshot, the optional fields that it holds are shown too.
+  bool tellsTenants = false;    ///< Under the table for people come the processes on its GPUs.
   Purpose purpose = Purpose::usableGpus;
   std::optional<BenchOptions> bench = {};
 

@@ -11,8 +11,6 @@
 namespace cuquery {
 namespace {
 
-constexpr std::size_t mostNamed = 3;
-
 std::string adviceOf(const std::string& fix) { return fmt::format("It needs {}.", fix); }
 
 /// There is no model of Windows' loader.
@@ -93,7 +91,7 @@ std::vector<Finding> environmentFindings(const CodeSurvey& survey, const CodeQue
     }
     findings.push_back({.id = "code-fails",
                         .severity = ofFailure,
-                        .summary = listSome(line.subjects, mostNamed) + " cannot use the GPU",
+                        .summary = listSome(line.subjects) + " cannot use the GPU",
                         .seen = {line.why},
                         .fix = adviceOf(line.worst->result.fix)});
   }
@@ -102,7 +100,7 @@ std::vector<Finding> environmentFindings(const CodeSurvey& survey, const CodeQue
         {.id = "code-runs",
          .severity = Severity::ok,
          .summary = survey.frameworks.empty() ? "Its GPU code runs here" : "The other GPU code runs here",
-         .seen = {listSome(running, mostNamed)}});
+         .seen = {listSome(running)}});
   }
 
   for (const Error& failure : survey.unmetPackages) {

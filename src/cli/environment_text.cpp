@@ -16,8 +16,6 @@ namespace {
 
 using Rows = std::vector<const CompatRow*>;
 
-constexpr std::size_t mostNamed = 3;
-
 PackageLine lineOf(const std::string& subject, const Rows& files) {
   const CompatRow& worst = **std::ranges::max_element(
       files, {}, [](const CompatRow* row) { return std::pair(row->result.verdict, row->result.modules); });
@@ -86,7 +84,7 @@ std::string adviceFor(const std::vector<PackageLine>& failing, std::size_t count
   std::string text;
   for (const auto& [fix, subjects] : subjectsByFix) {
     const bool isForAll = subjects.size() == count;
-    const std::string who = isForAll ? (count == 1 ? "It" : "Each") : listSome(subjects, mostNamed);
+    const std::string who = isForAll ? (count == 1 ? "It" : "Each") : listSome(subjects);
     text += printable(fmt::format("  {} {} {}.", who, isForAll || subjects.size() == 1 ? "needs" : "need", fix)) + '\n';
   }
   return text;
@@ -126,7 +124,7 @@ std::string conclusionOf(const std::vector<PackageLine>& lines, const CodeSurvey
 }  // namespace
 
 std::string PackageLine::text() const {
-  return fmt::format("{}: {}{}{}", listSome(subjects, mostNamed), nameOf(verdict), why.empty() ? "" : ", ", why);
+  return fmt::format("{}: {}{}{}", listSome(subjects), nameOf(verdict), why.empty() ? "" : ", ", why);
 }
 
 std::vector<PackageLine> packageLines(const Rows& rows) {
@@ -142,9 +140,10 @@ std::vector<PackageLine> packageLines(const Rows& rows) {
   std::ranges::stable_sort(singles, std::greater{}, &PackageLine::verdict);
 
   std::vector<PackageLine> lines;
+  constexpr std::ptrdiff_t fewestToMerge = 3;
   for (const PackageLine& single : singles) {
     const auto isAlike = [&](const PackageLine& other) { return shareCause(single, other); };
-    const bool isCommon = !single.why.empty() && std::ranges::count_if(singles, isAlike) >= std::ptrdiff_t{mostNamed};
+    const bool isCommon = !single.why.empty() && std::ranges::count_if(singles, isAlike) >= fewestToMerge;
     const auto shared = isCommon ? std::ranges::find_if(lines, isAlike) : lines.end();
     if (shared == lines.end()) {
       lines.push_back(single);

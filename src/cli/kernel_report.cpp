@@ -55,7 +55,7 @@ FieldList KernelReport::digestColumns() const {
   if (options_.severalFiles) columns.insert(columns.begin(), &column::file);
   // What is required or sorted by is worth seeing, unless it is as wide as a name.
   FieldList ofInterest = fieldsTestedBy(budget_.requirements());
-  if (options_.sorting.field != nullptr) ofInterest.push_back(options_.sorting.field);
+  addFields(ofInterest, options_.sorting.fields());
   std::erase_if(ofInterest, [](const Field* field) { return field->type == Type::text; });
   return unionOf({columns, ofInterest, {&column::shortName}});
 }
@@ -63,7 +63,7 @@ FieldList KernelReport::digestColumns() const {
 FieldList KernelReport::fieldsToRead() const {
   FieldList fields =
       unionOf({view_.columns, fieldsTestedBy(budget_.filters()), fieldsTestedBy(budget_.requirements())});
-  if (options_.sorting.field != nullptr) addFields(fields, {options_.sorting.field});
+  addFields(fields, options_.sorting.fields());
   if (hasBudget()) addFields(fields, {&column::file, &column::name});
   if (view_.isDigest) addFields(fields, {&column::relocatable});
   if (mayDrawPage()) {
@@ -118,7 +118,13 @@ void KernelReport::countForNotes(const Record& kernel) {
 }
 
 void KernelReport::begin() {
-  if (!std::exchange(hasBegun_, true)) session_.begin({.rowsName = "kernels", .columns = view_.columns});
+  if (std::exchange(hasBegun_, true)) return;
+  // The name of a file in Triton's cache is a hash.
+  const FieldList ofTriton{&column::file, &column::target, &column::localSizeBytes, &column::dynamicSharedBytes};
+  FieldList lesser = options_.isTriton ? ofTriton : FieldList{&column::blockSize, &column::localSizeBytes};
+  const FieldList ofInterest = unionOf({fieldsTestedBy(budget_.requirements()), options_.sorting.fields()});
+  std::erase_if(lesser, [&](const Field* field) { return contains(ofInterest, *field); });
+  session_.begin({.rowsName = "kernels", .columns = view_.columns, .lesserColumns = lesser});
 }
 
 void KernelReport::print(Record kernel) {
@@ -129,9 +135,9 @@ void KernelReport::print(Record kernel) {
 }
 
 void KernelReport::sortOrPrint(Record kernel) {
-  if (options_.sorting.field == nullptr) return print(std::move(kernel));
-  Value key = kernel.at(*options_.sorting.field).value;
-  sorted_.add(std::move(key), std::move(kernel));
+  if (options_.sorting.keys.empty()) return print(std::move(kernel));
+  Record keys = projected(options_.sorting.fields(), kernel);
+  sorted_.add(std::move(keys), std::move(kernel));
 }
 
 void KernelReport::printLoneKernel(const Record& kernel, const Ending& ending) {

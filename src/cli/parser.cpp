@@ -9,7 +9,7 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/nvidia_smi_habits.hpp"
+#include "cli/habits.hpp"
 #include "system/operating_system.hpp"
 #include "system/paths.hpp"
 
@@ -151,6 +151,7 @@ Invocation parseCommandLine(std::string_view programName, Words words) {
   // The original ignores its arguments, and scripts pass it some.
   if (isNamedDeviceQuery(programName)) return {&devicequeryCommand, true};
 
+  if (words.size() == 1 && sameName(words.front(), "version")) words.front() = option::version.name;
   words = withFromBeforeEachSnapshot(words);
   const Lead lead = leadOf(words);
   Invocation invocation{.command = &listCommand};
@@ -158,6 +159,7 @@ Invocation parseCommandLine(std::string_view programName, Words words) {
     if (lead.command) invocation = {&commandNamed(*lead.command), true};
   } catch (const Error& unknown) {
     invocation.mistake = unknown;
+    invocation.mistake->hint = hintForUnknownCommand(*lead.command).value_or(unknown.hint);
   }
 
   const Command& command = *invocation.command;
@@ -170,7 +172,9 @@ Invocation parseCommandLine(std::string_view programName, Words words) {
     for (const std::string& operand : operands) addValue(invocation.arguments, *command.operands, operand);
   }
 
-  if (invocation.mistake) {
+  if (auto ofSamples = explainSampleArgument(words)) {
+    invocation.mistake = std::move(ofSamples);
+  } else if (invocation.mistake) {
     // check has a -q of its own.
     if (&command == &checkCommand) std::erase(words, "-q");
     invocation.mistake = explainSmiArgument(words).value_or(*invocation.mistake);

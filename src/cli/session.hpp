@@ -80,7 +80,9 @@ class Session {
   Status end();
 
  private:
-  [[nodiscard]] bool formatHoldsFailures() const { return format_->audience == Audience::documents; }
+  [[nodiscard]] bool formatHoldsFailures() const {
+    return choose<bool>({.people = false, .programs = false, .documents = true});
+  }
   void flush();
 
   const Format* format_ = &textFormat;

@@ -24,12 +24,11 @@ void SkippedInput::add(const std::string& file, const std::string& reason) {
 
 void SkippedInput::appendTo(Ending& ending) const {
   if (rows_.empty()) return;
-  constexpr std::size_t mostNamed = 3;
   Texts files;
   for (const Record& row : rows_) {
     if (files.empty() || files.back() != row.at(fileField).text()) files.push_back(row.at(fileField).text());
   }
-  ending.note = fmt::format("skipped all or part of {}: {}", counted(files.size(), "file"), listSome(files, mostNamed));
+  ending.note = fmt::format("skipped all or part of {}: {}", counted(files.size(), "file"), listSome(files));
   ending.appendixName = "skipped";
   ending.appendix = rows_;
 }

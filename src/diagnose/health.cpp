@@ -209,7 +209,12 @@ FieldList healthSignalFields() {
 }
 
 const FieldList& healthEvidence() {
-  static const FieldList fields = fieldsFrom<FromNvml>(deviceFields());
+  static const FieldList fields = [] {
+    FieldList ofNvml = fieldsFrom<FromNvml>(deviceFields());
+    // These make no call of their own, and a directory of users can be slow to answer.
+    for (const Field* field : {&field::processNames, &field::processUsers, &field::users}) std::erase(ofNvml, field);
+    return ofNvml;
+  }();
   return fields;
 }
 

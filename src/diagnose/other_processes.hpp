@@ -10,6 +10,11 @@ namespace cuquery {
 struct ListedProcess {
   std::int64_t id;
   std::string description;
+
+  // These are empty unless their fields were read and know them.
+  std::string user;
+  std::string name;
+  std::optional<std::int64_t> bytes;
 };
 
 /// What `computingProcesses` reads.

@@ -118,6 +118,9 @@ class NvmlDevice {
   [[nodiscard]] Value processCount() const;
   [[nodiscard]] Value processIds() const;
   [[nodiscard]] Value desktopProcessIds() const;
+  [[nodiscard]] Value processNames() const;
+  [[nodiscard]] Value processUsers() const;
+  [[nodiscard]] Value users() const;
   [[nodiscard]] Value processMemory() const;
   [[nodiscard]] Value processDescriptions() const;
 
@@ -156,6 +159,7 @@ class NvmlDevice {
   [[nodiscard]] Value fieldValue(unsigned id) const;
   [[nodiscard]] Value sumOfFields(unsigned first, unsigned second) const;
   [[nodiscard]] const Processes& processes() const;
+  [[nodiscard]] Value ofEachProcess(std::optional<std::string> (*ask)(std::int64_t id)) const;
   [[nodiscard]] Value fromLog(Value (XidLog::*question)(const std::string&)) const;
   [[nodiscard]] const NvLinkStates& nvLinkStates() const;
   [[nodiscard]] NvLinkEnds nvLinkEnds() const;

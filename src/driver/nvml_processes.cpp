@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "cuquery/version.hpp"
 #include "driver/nvml_call.hpp"
 #include "driver/nvml_device.hpp"
 #include "record/units.hpp"
-#include "system/kernel_driver.hpp"
+#include "system/gpu_processes.hpp"
 
 namespace cuquery {
 namespace {
@@ -98,6 +99,30 @@ Value NvmlDevice::desktopProcessIds() const {
     if (std::ranges::count(drawing, process.id, &ProcessInfo::id) > 0) ids.push_back(process.id);
   }
   return result.give(ids);
+}
+
+Value NvmlDevice::ofEachProcess(std::optional<std::string> (*ask)(std::int64_t id)) const {
+  if (processes().absence) return *processes().absence;
+  Texts answers;
+  for (const Process& process : processes().list) answers.push_back(ask(process.id).value_or(""));
+  return answers;
+}
+
+Value NvmlDevice::processNames() const { return ofEachProcess(nameOfGpuProcess); }
+
+Value NvmlDevice::processUsers() const { return ofEachProcess(userOfGpuProcess); }
+
+Value NvmlDevice::users() const {
+  Value ofDesktop = desktopProcessIds();
+  if (std::holds_alternative<Unavailable>(ofDesktop)) return ofDesktop;
+  std::set<std::string> owners;
+  for (const Process& process : processes().list) {
+    if (std::ranges::count(std::get<Integers>(ofDesktop), process.id) > 0) continue;
+    const std::optional<std::string> owner = userOfGpuProcess(process.id);
+    if (!owner) return Unavailable{"the owner of a process cannot be seen from here", Cause::notSupported};
+    owners.insert(*owner);
+  }
+  return Texts(owners.begin(), owners.end());
 }
 
 Value NvmlDevice::processMemory() const {

@@ -5,6 +5,7 @@
 #include "cuquery/device.hpp"
 #include "fields/field_table.hpp"
 #include "system/pci_neighbours.hpp"
+#include "system/toolkit.hpp"
 
 namespace cuquery::derived {
 namespace {
@@ -93,6 +94,12 @@ Value attributeVector(DeviceReader& gpu, std::initializer_list<int> attributes) 
   Integers elements;
   for (const int attribute : attributes) elements.push_back(gpu.need<std::int64_t>(deviceField(attribute)));
   return elements;
+}
+
+Value toolkitVersion() {
+  const std::string nvcc = findNvcc();
+  if (const auto toolkit = findToolkit(nvcc)) return toolkit->version.text();
+  return Unavailable{nvcc.empty() ? "no toolkit was found" : "the files beside nvcc do not tell", Cause::notSupported};
 }
 
 }  // namespace cuquery::derived

@@ -30,4 +30,6 @@ Value computesIn(DeviceReader& gpu) {
   return hasPrecision(gpu.capability(), Wanted);
 }
 
+Value toolkitVersion();
+
 }  // namespace cuquery::derived

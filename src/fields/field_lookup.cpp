@@ -35,7 +35,9 @@ FieldList hostFields() {
   return {&field::hostname, &field::deviceCount, &field::driverVersion, &field::cudaDriverVersion, &field::libcudaPath};
 }
 
-FieldList describedHostFields() { return unionOf({hostFields(), {&field::os, &field::rdmaPortsUp, &field::rdmaRate}}); }
+FieldList describedHostFields() {
+  return unionOf({hostFields(), {&field::os, &field::toolkitVersion, &field::rdmaPortsUp, &field::rdmaRate}});
+}
 
 FieldList savedHostFields() { return unionOf({describedHostFields(), {&field::takenAt}}); }
 

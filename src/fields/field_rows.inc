@@ -18,6 +18,9 @@ FIELD(libcudaPath, {.label = "Driver library", .help = "The libcuda.so.1 or nvcu
     .syntax = Syntax::code}, libcudaPath)
 FIELD(os, {.label = "System", .help = "The operating system.", .group = host, .type = choice,
     .choices = choices::operatingSystems, .since = 3}, +[]() -> Value { return static_cast<int>(thisSystem.kind); })
+FIELD(toolkitVersion, {.aliases = "toolkit", .label = "Toolkit",
+    .help = "The CUDA Toolkit that a build would use: that of the first nvcc on PATH.", .group = host, .type = version,
+    .stability = reading, .since = 3}, derived::toolkitVersion)
 FIELD(rdmaPortsUp, {.label = "RDMA ports up", .help = "The InfiniBand and RoCE ports that are active.", .group = host,
     .since = 3}, countOfRdmaPortsUp)
 FIELD(rdmaRate, {.label = "RDMA rate", .help = "The rate of the slowest of those ports.", .group = host,
@@ -226,7 +229,7 @@ FIELD(maxGridDimY, {.attribute = CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, .label = "G
 FIELD(maxGridDimZ, {.attribute = CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, .label = "Grid size: z",
     .help = "The largest grid: its z extent.", .group = limits, .stability = fixed}, {.shown = part})
 
-FIELD(gpuUtilization, {.aliases = "utilization", .label = "Utilisation",
+FIELD(gpuUtilization, {.aliases = "utilization util", .label = "Utilisation",
     .help = "The share of the last moment in which a kernel ran.", .group = state, .unit = percent,
     .stability = reading}, {.heading = "LOAD", .shown = summary}, &NvmlDevice::gpuUtilization)
 FIELD(memoryUtilization, {.label = "Memory utilisation",
@@ -290,9 +293,17 @@ FIELD(processIds, {.label = "Process IDs", .help = "The ID of each compute proce
 FIELD(desktopProcessIds, {.label = "Desktop's process IDs",
     .help = "Those of them that only draw. Windows lists these too, and they are no tenants.", .group = state,
     .type = integers, .stability = reading, .since = 3}, {.shown = part}, &NvmlDevice::desktopProcessIds)
+FIELD(processNames, {.label = "Command of each process",
+    .help = "The name of each one's program, never its arguments. It is empty where that is not certain.", .group = state,
+    .type = texts, .syntax = Syntax::code, .stability = reading, .since = 3}, {.shown = part}, &NvmlDevice::processNames)
+FIELD(processUsers, {.label = "User of each process", .help = "The owner of each, and empty where that is not certain.",
+    .group = state, .type = texts, .syntax = Syntax::code, .stability = reading, .since = 3}, {.shown = part},
+    &NvmlDevice::processUsers)
+FIELD(users, {.label = "Users", .help = "Those owners, each once, without those of a desktop's processes.", .group = state,
+    .type = texts, .syntax = Syntax::code, .stability = reading, .since = 3}, &NvmlDevice::users)
 FIELD(processMemory, {.label = "Memory of each process",
     .help = "The bytes that each compute process holds, in the same order.", .group = state, .type = integers,
-    .stability = reading, .since = 2}, {.shown = part}, &NvmlDevice::processMemory)
+    .unit = bytes, .stability = reading, .since = 2}, {.shown = part}, &NvmlDevice::processMemory)
 
 FIELD(health, {.label = "Verdict",
     .help = "The verdict on the signals that this GPU has. It is unknown if one could not be read.", .group = ofHealth,
@@ -850,9 +861,9 @@ FIELD(heldFlops, {.label = "Held load: rates", .help = "The rate in each equal p
     .group = measured, .type = integers, .stability = reading, .since = 2}, FromBench{BenchTest::heldLoad})
 FIELD(finalFlops, {.label = "Held rate", .help = "The median of those rates in the last quarter.", .group = measured,
     .unit = flops, .stability = reading, .since = 3}, FromBench{BenchTest::heldLoad})
-FIELD(heldSmClocks, {.label = "Held load: clocks", .help = "The core clock at the end of each part, in kHz.",
-    .group = measured, .type = integers, .stability = reading, .since = 2}, FromBench{BenchTest::heldLoad})
-FIELD(heldTemperatures, {.label = "Held load: temperatures", .help = "The temperature at the end of each part, in °C.",
-    .group = measured, .type = integers, .stability = reading, .since = 2}, FromBench{BenchTest::heldLoad})
-FIELD(heldPowerDraws, {.label = "Held load: power", .help = "The power at the end of each part, in mW.",
-    .group = measured, .type = integers, .stability = reading, .since = 2}, FromBench{BenchTest::heldLoad})
+FIELD(heldSmClocks, {.label = "Held load: clocks", .help = "The core clock at the end of each part.",
+    .group = measured, .type = integers, .unit = kilohertz, .stability = reading, .since = 2}, FromBench{BenchTest::heldLoad})
+FIELD(heldTemperatures, {.label = "Held load: temperatures", .help = "The temperature at the end of each part.",
+    .group = measured, .type = integers, .unit = celsius, .stability = reading, .since = 2}, FromBench{BenchTest::heldLoad})
+FIELD(heldPowerDraws, {.label = "Held load: power", .help = "The power at the end of each part.",
+    .group = measured, .type = integers, .unit = milliwatts, .stability = reading, .since = 2}, FromBench{BenchTest::heldLoad})

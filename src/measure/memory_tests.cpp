@@ -11,8 +11,6 @@
 namespace cuquery {
 namespace {
 
-constexpr std::size_t mebibyte = 1 << 20;
-
 /// The driver's large page. Sizes are multiples of it.
 constexpr std::size_t granule = 2 * mebibyte;
 

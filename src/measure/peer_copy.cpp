@@ -8,8 +8,6 @@
 namespace cuquery {
 namespace {
 
-constexpr std::size_t mebibyte = 1 << 20;
-
 /// The data is made and checked on the GPUs. Through the host that would take far longer than the copies.
 void verifyArrival(TestBed& receiver, std::uint64_t key, std::size_t bytes, const DeviceMemory& original) try {
   const OwnContext::Current current(receiver.context());

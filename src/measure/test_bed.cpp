@@ -47,7 +47,6 @@ CudaFunction TestBed::kernel(const char* ptx, const std::string& name) {
 const DeviceMemory& TestBed::peerBuffer() {
   if (peerBuffer_) return *peerBuffer_;
   const OwnContext::Current current(context_);
-  constexpr std::size_t mebibyte = 1 << 20;
   const std::size_t quarterOfFree = std::max(freeDeviceMemory() / 4 / mebibyte, std::size_t{1}) * mebibyte;
   return peerBuffer_.emplace(std::min(largestPeerBuffer, quarterOfFree));
 }

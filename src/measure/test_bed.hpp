@@ -13,6 +13,8 @@
 
 namespace cuquery {
 
+inline constexpr std::size_t mebibyte = 1 << 20;
+
 /// One GPU while it is being measured. One thread at a time may use it, with its context current.
 class TestBed {
  public:

@@ -28,7 +28,7 @@ class EnvFormatter : public Formatter {
 
   void finish(const Ending& ending) override {
     if (report_.rowsName.empty()) return;
-    assign(rowsPrefix_, "_COUNT", std::to_string(rowCount_));
+    if (report_.tellsRowCount) assign(rowsPrefix_, "_COUNT", std::to_string(rowCount_));
     assignAll("", ending.totals);
   }
 

@@ -51,6 +51,7 @@ enum class Audience {
   people,     ///< They get a digest.
   programs,   ///< They get flat rows. Failures go only to standard error.
   documents,  ///< Programs that read nested data, which has a place for failures and for the reasons of nulls.
+  monitors,   ///< Their documents keep a series for each value, so they want only those that change or matter.
 };
 
 /// What a command offers to each audience.
@@ -59,10 +60,12 @@ struct ByAudience {
   T people;
   T programs;
   std::optional<T> documents = {};  ///< If empty, the same as for programs.
+  std::optional<T> monitors = {};   ///< If empty, the same as for documents.
 
   [[nodiscard]] const T& of(Audience audience) const {
     if (audience == Audience::people) return people;
-    return audience == Audience::documents && documents ? *documents : programs;
+    if (audience == Audience::monitors && monitors) return *monitors;
+    return audience != Audience::programs && documents ? *documents : programs;
   }
 };
 

@@ -100,8 +100,10 @@ class PrometheusFormatter : public Formatter {
 
   void addFailure(const std::string& labels, std::string_view source, const Error& error) {
     ++failures_;
+    const char* message =
+        error.cause == Cause::inUse ? "the GPU is in use" : error.what();  // That one names its memory.
     addSample("failure", "Something failed; the value is the exit status that it causes.",
-              labels + label("source", source) + label("message", error.what()), static_cast<int>(error.status));
+              labels + label("source", source) + label("message", message), static_cast<int>(error.status));
   }
 
   void addRecord(const Record& record, const std::string& prefix, const std::string& labels, const Keys& keys) {
@@ -125,25 +127,34 @@ class PrometheusFormatter : public Formatter {
   void addCell(const Cell& cell, const std::string& prefix, const std::string& labels) {
     const Field& field = *cell.field;
     const std::string_view help = field.help.empty() ? field.name : field.help;
+    const BaseUnit unit = baseUnitOf(field.unit);
     if (field.type == Type::integer || field.type == Type::real || field.type == Type::flag) {
-      const BaseUnit unit = baseUnitOf(field.unit);
       const double stored = field.type == Type::flag ? (cell.as<bool>() ? 1 : 0) : cell.as<double>();
       return addSample(prefix + numberName(field), help, labels, stored * unit.factor / unit.divisor);
     }
     if (const auto* numbers = std::get_if<Integers>(&cell.value)) {
       for (std::size_t i = 0; i < numbers->size(); ++i) {
         addSample(prefix + numberName(field), help, labels + label("position", std::to_string(i)),
-                  static_cast<double>((*numbers)[i]));
+                  static_cast<double>((*numbers)[i]) * unit.factor / unit.divisor);
       }
       return;
     }
+    // Words that hold a reading would make a new series whenever it changes.
+    const bool isReading = field.stability == Stability::reading;
+    if (field.type == Type::texts && isReading && !report_.keepWhole) return;
+
     Texts members{plainText(cell)};
     if (field.type == Type::texts) members = cell.as<Texts>();
     if (field.type == Type::mask) members = maskNames(field, std::get<std::int64_t>(cell.value));
     // A name must not hold that of a type of metric.
     const std::string name = field.name == "summary" ? "headline" : snakeCase(field.name);
-    for (const std::string& member : std::set(members.begin(), members.end())) {
-      addSample(prefix + name + "_info", help, labels + label("value", member), 1);
+    std::map<std::string, int> samples;
+    if (field.type == Type::mask && isReading) {
+      for (const Choice& absent : field.choices) samples[std::string(absent.name)] = 0;
+    }
+    for (const std::string& member : members) samples[member] = 1;
+    for (const auto& [member, value] : samples) {
+      addSample(prefix + name + "_info", help, labels + label("value", member), value);
     }
   }
 
@@ -157,6 +168,6 @@ class PrometheusFormatter : public Formatter {
 }  // namespace
 
 extern const Format prometheusFormat{
-    .name = "prometheus", .start = startFormatter<PrometheusFormatter>, .audience = Audience::documents};
+    .name = "prometheus", .start = startFormatter<PrometheusFormatter>, .audience = Audience::monitors};
 
 }  // namespace cuquery

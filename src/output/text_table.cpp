@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t gap = 2;
 constexpr std::size_t rowsPerBatch = 2000;  // Measured together; a longer table streams, and its columns only widen.
-constexpr std::size_t narrowestCutText = 16;
+constexpr std::size_t readableCutText = 28, narrowestCutText = 16;
 constexpr std::size_t widestAligned = 80;
 constexpr int gaugeWidth = 32;
 
@@ -82,11 +82,13 @@ class Table : public TextLayout {
     if (report_.keepWhole) columns_[column].width = std::min(columns_[column].width, widestAligned);
   }
 
-  [[nodiscard]] bool isTooWide() const {
+  [[nodiscard]] std::size_t totalWidth() const {
     std::size_t total = 0;
     for (const ColumnState& column : columns_) total += column.dropped ? 0 : column.width + gap;
-    return total > style_.width + gap;
+    return total - std::min(total, gap);
   }
+
+  [[nodiscard]] bool isTooWide() const { return totalWidth() > style_.width; }
 
   void setAbbreviated(std::size_t column, bool abbreviated) {
     columns_[column].abbreviated = abbreviated && displayOf(*columns_[column].field).abbreviate != nullptr;
@@ -106,7 +108,7 @@ class Table : public TextLayout {
     }
   }
 
-  /// If that is not enough, on a terminal it cuts the widest text, and last drops other columns.
+  /// If that is not enough, on a terminal it cuts the widest texts and drops columns, each in two steps.
   void fit() {
     abbreviateAndDropSpares();
     if (!style_.onTerminal) {
@@ -116,20 +118,31 @@ class Table : public TextLayout {
       return;
     }
     cutToWidths_ = true;
+    std::vector<std::size_t> wholeWidths;
+    for (const ColumnState& column : columns_) wholeWidths.push_back(column.width);
+    cutTextsDownTo(readableCutText);
+    for (const Field* lesser : report_.lesserColumns) {
+      const auto column = std::ranges::find(columns_, lesser, &ColumnState::field);
+      if (column != columns_.end() && isTooWide()) column->dropped = true;
+    }
+    cutTextsDownTo(narrowestCutText);
+    for (auto column = columns_.rbegin(); column != columns_.rend() && isTooWide(); ++column) {
+      if (displayOf(*column->field).shown != Shown::title) column->dropped = true;
+    }
+    // Dropping a column may have made more room than was needed.
+    for (std::size_t i = columns_.size(); i-- > 0;) {
+      while (columns_[i].width < wholeWidths[i] && totalWidth() < style_.width) ++columns_[i].width;
+    }
+  }
+
+  void cutTextsDownTo(std::size_t narrowest) {
+    const auto widthIfText = [](const ColumnState& column) {
+      return column.field->type == Type::text && !column.dropped ? column.width : 0;
+    };
     while (isTooWide()) {
-      ColumnState& widest = *std::ranges::max_element(columns_, {}, [](const ColumnState& column) {
-        return column.field->type == Type::text && !column.dropped ? column.width : 0;
-      });
-      const auto spare = std::find_if(columns_.rbegin(), columns_.rend(), [](const ColumnState& column) {
-        return !column.dropped && displayOf(*column.field).shown != Shown::title;
-      });
-      if (widest.field->type == Type::text && !widest.dropped && widest.width > narrowestCutText) {
-        --widest.width;
-      } else if (spare != columns_.rend()) {
-        spare->dropped = true;
-      } else {
-        break;
-      }
+      ColumnState& widest = *std::ranges::max_element(columns_, {}, widthIfText);
+      if (widthIfText(widest) <= narrowest) return;
+      --widest.width;
     }
   }
 

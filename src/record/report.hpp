@@ -34,13 +34,15 @@ struct Report {
   FieldList columns = {};
   std::string_view headName = {};  ///< A record that the rows share, such as the host.
   Record head = {};
-  bool raw = false;        ///< Give the driver's integers for flags and choices.
-  bool keepWhole = false;  ///< No column may be shortened or dropped, as when the user named them.
+  bool raw = false;           ///< Give the driver's integers for flags and choices.
+  bool keepWhole = false;     ///< No column may be shortened or dropped, as when the user named them.
+  bool tellsRowCount = true;  ///< In a format that has a place for it.
 
   // Only text looks at these.
-  std::string caption = {};     ///< A line above a table.
-  FieldList spareColumns = {};  ///< A table shows these only as far as its width allows.
-  FieldList mergedBy = {};      ///< Rows that follow each other and agree in these share one page.
+  std::string caption = {};      ///< A line above a table.
+  FieldList spareColumns = {};   ///< A table shows these only as far as its width allows.
+  FieldList lesserColumns = {};  ///< On a narrow terminal these go, first to last, before a name is cut very short.
+  FieldList mergedBy = {};       ///< Rows that follow each other and agree in these share one page.
 };
 
 /// What follows the rows.

@@ -24,9 +24,6 @@ int migInstanceCount();
 /// Whether CUDA would go through an MPS daemon, which has its own choice of GPUs.
 bool usesMps();
 
-/// The name of a process that the driver gave the ID of, if it is certain that the ID means the same process here.
-std::optional<std::string> nameOfGpuProcess(std::int64_t id);
-
 struct DeviceNode {
   enum class Access { missing, denied, granted };
   std::string path;

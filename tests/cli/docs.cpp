@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <filesystem>
 #include <map>
 
@@ -13,6 +15,7 @@ void furnish(Sandbox& box, bool withNode = false) {
   box.variables["MORE"] = withNode ? "eight" : "";
   const std::string program = hostElf({{".nv_fatbin", kernelFixture("kernels.zstd.fatbin")}});
   box.variables["GITHUB_OUTPUT"] = box.path("outputs");
+  box.variables["GPU_LOCKS"] = box.path("");
   box.write("app", program);
   box.write("venv/lib/libkernels.so", program);
   box.write("cpu-venv/lib/python3.12/site-packages/torch/version.py", "cuda = None\n");
@@ -131,6 +134,22 @@ TEST_CASE("the examples in the docs do what they show") {
     }
   }
   CHECK(checked > 15);
+}
+
+TEST_CASE("launchers that start at once get different GPUs, and one too many gets none") {
+  Sandbox box("8.6-rtx-3090-x2");
+  box.variables["GPU_LOCKS"] = box.path("");
+  std::string launcher;
+  for (const Block& block : blocksOf("docs/scripting.md")) {
+    const std::string script = fmt::format("{}\n", fmt::join(block.lines, "\n"));
+    if (script == Has{"flock"}) launcher = script;
+  }
+  const std::string placeholder = "echo \"run the program here\"";
+  box.write("launch", launcher.replace(launcher.find(placeholder), placeholder.size(), "bash job"));
+  box.write("job", "echo $CUDA_VISIBLE_DEVICES >>taken; until [ -e refused ]; do sleep 0.05; done");
+  box.output("for copy in 1 2 3; do bash launch || touch refused & done; wait");
+  CHECK(box.output("sort taken") == box.output("cuquery attr -d all uuid | sort"));
+  CHECK(box.status("bash launch") == 0);
 }
 
 TEST_CASE("the examples in the help run") {

@@ -103,6 +103,14 @@ TEST_CASE("doctor says which GPUs there are when an ordinal names none") {
   CHECK(run.out != Has{"quotes"});
 }
 
+TEST_CASE("the toolkit's version is a field, which needs no driver") {
+  Sandbox box;
+  box.write("toolkit/include/cuda.h", "#define CUDA_VERSION 12040\r\n");
+  box.write(testsWindows() ? "toolkit/bin/nvcc.exe" : "toolkit/bin/nvcc", "");
+  box.removeLibrary("libcuda.so.1");
+  CHECK(box.output("PATH=$PWD/toolkit/bin:$PATH WINEPATH=Z:$PWD/toolkit/bin cuquery attr toolkitVersion") == "12.4\n");
+}
+
 TEST_CASE("the toolkit is that of the first nvcc on the path" * linuxOnly) {
   Sandbox box;
   box.output(

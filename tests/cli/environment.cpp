@@ -182,6 +182,16 @@ TEST_CASE("Triton's cache gives each kernel's launch, and CuPy's is read") {
   CHECK(box.output("cuquery kernel cupy -o name --no-header") == "scale\n");
 }
 
+TEST_CASE("at 80 columns a kernel of Triton's keeps its name and its limit" * linuxOnly) {
+  Sandbox box;
+  for (const char letter : {'A', 'B'}) addTritonVariant(box, "cache/" + std::string(52, letter), 1000 * letter);
+  const std::string narrow = box.output("COLUMNS=80 script -qec 'cuquery kernel cache' /dev/null");
+  CHECK(narrow == Has{"LIMIT"});
+  CHECK(narrow == Has{" scale\r\n"});
+  CHECK(narrow != Has{"AAAA"});
+  CHECK(box.output("COLUMNS=200 script -qec 'cuquery kernel cache' /dev/null") == Has{"AAAA"});
+}
+
 TEST_CASE("a launch of Triton's that cannot be read is named, and costs only its own kernel" * linuxOnly) {
   Sandbox box;
   box.variables["FAKE_KERNELS"] = dataPath("kernels/driver.json");

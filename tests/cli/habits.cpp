@@ -15,12 +15,52 @@ TEST_CASE("nvidia-smi's names are accepted where they mean the same, and else le
       {"list --format csv,noheader", "--no-header"},
       {"-L", "-o index,name,uuid"},
       {"-i 0", "Use -d"},
-      {"topo -m", "cuquery peers"}};
+      {"topo -m", "cuquery peers"},
+      {"-l 1", "watch -n 1 cuquery"},
+      {"-device=0", "Use: -d 0"},
+      {"health", "'cuquery doctor'"},
+      {"ps", "'cuquery list'"},
+      {"temperature", "cuquery attr temperature"},
+      {"attr pers", "'persistenceMode'"}};
   for (const auto& hint : hints) {
     const Run run = box.run("cuquery " + hint.first);
     CHECK(run.status == 2);
     CHECK(run.err == Has{hint.second});
   }
+  CHECK(box.output("cuquery version") == box.output("cuquery --version"));
+  CHECK(box.output("cuquery attr util") == box.output("cuquery attr gpuUtilization"));
+  CHECK(linesOf(box.output("cuquery --help")).size() <= 50);
+}
+
+TEST_CASE("a later sort key breaks the ties of an earlier one") {
+  Sandbox box;
+  Json machine = recording("8.0-a100-sxm4-80gb-x4");
+  for (const std::size_t hot : {0U, 2U}) machine["devices"][hot]["nvml"] = {{"nvmlDeviceGetTemperature 0", {90}}};
+  box.setMachine(machine);
+  for (const std::string keys : {"--sort temp --sort -index", "--sort temp,-index"}) {
+    CHECK(box.output("cuquery list -o index --no-header " + keys) == "3\n1\n2\n0\n");
+  }
+}
+
+TEST_CASE("assignments about the host do not count one GPU") {
+  const std::string assignments = Sandbox("9.0-h100-sxm-x8").output("cuquery attr count --format env");
+  CHECK(assignments == "CUQUERY_DEVICES_0_DEVICE_COUNT='8'\n");
+}
+
+TEST_CASE("a GPU has few series, and the same ones under load") {
+  Sandbox box;
+  const auto seriesOf = [&](const std::string& command) {
+    return linesOf(box.output("cuquery " + command + " --format prometheus | grep -v '^#' | sed 's/ [^ ]*$//'"));
+  };
+  const Lines idle = seriesOf("list");
+  CHECK(idle.size() <= 80);
+  CHECK(seriesOf("show").size() > 200);
+  CHECK(box.output("cuquery bench --duration 1 --format prometheus") ==
+        Has{"cuquery_held_sm_clocks_hertz{gpu=\"0\",uuid=\"GPU-"});
+  CHECK(box.output("cuquery bench --duration 1 --format prometheus") == Has{"position=\"0\"} 129.94\n"});
+  box.setMachine(h100With({{"nvml_state", "loaded"}}));
+  CHECK(seriesOf("list") == idle);
+  CHECK(box.output("cuquery show --format prometheus") != Has{"PID "});
 }
 
 TEST_CASE("a glob may follow --from wherever that stands") {

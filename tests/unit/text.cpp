@@ -1,6 +1,7 @@
 #include <random>
 
 #include "base/printable.hpp"
+#include "output/graphics.hpp"
 #include "record/units.hpp"
 #include "support/data.hpp"
 
@@ -57,3 +58,8 @@ TEST_CASE("patterns match as fnmatch has them") {
   }
 }
 #endif
+
+TEST_CASE("a chart shows a rise of a tenth, and not noise") {
+  CHECK(chartOf({57, 60, 63}, 3) == "▁▅█");
+  CHECK(chartOf({1000, 998, 1001}, 3) == "███");
+}

@@ -125,6 +125,16 @@ TEST_CASE("pip's site for the user hides that of Python itself") {
   CHECK(box.run(R"(APPDATA=Z:$PWD/roaming cuquery doctor 'Python312\python.exe')").out == Has{"will use only the CPU"});
 }
 
+TEST_CASE("a tenant has its program's name and its user's") {
+  Sandbox box;
+  // Wine numbers its processes from 32 in steps of four, and cuquery's own are among these.
+  Json processes = Json::array();
+  for (int id = 32; id < 200; id += 4) processes.insert(processes.end(), {id, 1 << 20});
+  box.setMachine(h100With({{"nvml", {{"nvmlDeviceGetComputeRunningProcesses_v3", processes}}}}));
+  const std::string user = linesOf(box.output("id -un")).at(0);
+  CHECK(box.output("cuquery list | grep cuquery.exe") == Has{" " + user + " "});
+}
+
 TEST_CASE("a report names no user") {
   Sandbox box;
   const std::string report =

@@ -75,7 +75,9 @@ void printValues(Session& session, const FieldList& wanted) {
                 .layout = Layout::values,
                 .columns = session.choose<FieldList>({.people = wanted, .programs = wanted, .documents = withIdentity}),
                 .headName = "host",
-                .raw = session.arguments.has(raw)};
+                .raw = session.arguments.has(raw),
+                // One row would be taken for one GPU.
+                .tellsRowCount = !onlyHost && !contains(wanted, field::deviceCount)};
   // Nothing is printed until every value is there, so that a failure leaves standard output empty.
   session.refusePartialOutput();
   std::vector<Record> rows;

@@ -44,14 +44,16 @@ void run(Session& session) {
   // From a snapshot nothing is run, so all that it holds can be shown.
   const bool isSaved = session.arguments.has(option::from);
   const FieldList saved = isSaved ? benchTextFields() : FieldList{};
-  Machines machines(session,
-                    {.fields = unionOf({hostFields(), results, deliveryEvidence(), saved, named.value_or(FieldList{})}),
-                     .selection = selectionOf(session),
-                     .linkFields = allPeerFields(),
-                     .bench = options});
+  const auto labels = session.choose<FieldList>({.monitors = FieldList{&field::uuid}});
+  Machines machines(
+      session,
+      {.fields = unionOf({hostFields(), labels, results, deliveryEvidence(), saved, named.value_or(FieldList{})}),
+       .selection = selectionOf(session),
+       .linkFields = allPeerFields(),
+       .bench = options});
   const FieldList peaks{&field::memoryBandwidth, &field::peakFp32Flops, &field::peakFp64Flops};
   const FieldList columns =
-      named.value_or(unionOf({identityColumns(machines.isCluster()), {&field::name}, results, peaks}));
+      named.value_or(unionOf({identityColumns(machines.isCluster()), labels, {&field::name}, results, peaks}));
 
   std::optional<Machine> machine = machines.nextReported();
   session.begin({.rowsName = "devices",

@@ -122,7 +122,7 @@ void run(Session& session) {
 
 constexpr const Option* options[] = {&list, &as, &ptx, &specific, &family, &lowest, &highest, &toolkit, &fallback};
 constexpr Example examples[] = {
-    {"cuquery cc --as cmake --fallback 8.0", "For CMAKE_CUDA_ARCHITECTURES, also where there is no GPU"},
+    {"cuquery cc --as cmake --ptx --fallback 8.0", "For CMAKE_CUDA_ARCHITECTURES, also where there is no GPU"},
     {"cuquery cc --as torch --ptx", "For TORCH_CUDA_ARCH_LIST"},
     {"cuquery cc sm_86", "The limits and features of 8.6, with no driver"},
     {"cuquery cc 12.0 --toolkit 12.4 --as nvcc", "The flags with which an older toolkit reaches a newer GPU"},

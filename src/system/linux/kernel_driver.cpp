@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 
 #include "base/text.hpp"
@@ -50,16 +49,6 @@ int migInstanceCount() {
 }
 
 bool usesMps() { return !environmentValue("CUDA_MPS_PIPE_DIRECTORY").empty() || pathExists("/tmp/nvidia-mps/control"); }
-
-std::optional<std::string> nameOfGpuProcess(std::int64_t id) {
-  const std::string directory = fmt::format("/proc/{}/", id);
-  const auto isNvidiaNode = [&](const std::string& descriptor) {
-    return linkTarget(directory + "fd/" + descriptor).value_or("").text().starts_with("/dev/nvidia");
-  };
-  // In a container the driver may give the host's IDs, which there belong to other processes.
-  if (!seesHostProcesses() && std::ranges::none_of(entriesOf(directory + "fd"), isNvidiaNode)) return std::nullopt;
-  return readSystemFile(directory + "comm");
-}
 
 std::vector<DeviceNode> deviceNodes() {
   std::vector<std::string> names{"nvidiactl", "nvidia-uvm"};

@@ -1,14 +1,19 @@
-#include "cli/nvidia_smi_habits.hpp"
+#include "cli/habits.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "fields/field_table.hpp"
 #include "fields/nvidia_smi_names.hpp"
+#include "record/field_names.hpp"
 
 namespace cuquery {
 namespace {
+
+constexpr std::string_view watching = "cuquery answers once. To repeat it, use: watch -n 1 cuquery";
 
 constexpr std::pair<std::string_view, std::string_view> equivalents[] = {
     {"-L", "Use: cuquery list -o index,name,uuid"},
@@ -21,6 +26,11 @@ constexpr std::pair<std::string_view, std::string_view> equivalents[] = {
     {"--query", "Use: cuquery show --all"},
     {"--query-compute-apps", "Use: cuquery list -o index,processes"},
     {"topo", "Use: cuquery peers"},
+    {"-l", watching},
+    {"--loop", watching},
+    {"-lms", watching},
+    {"dmon", watching},
+    {"pmon", watching},
 };
 
 std::string equivalentOfQuery(std::string_view query) {
@@ -52,6 +62,36 @@ std::optional<Error> explainSmiArgument(std::span<const std::string> words) {
     }
   }
   return std::nullopt;
+}
+
+std::optional<Error> explainSampleArgument(std::span<const std::string> words) {
+  for (std::string_view word : words) {
+    if (word == "--") break;
+    if (word == "-noprompt") {
+      return usageError("-noprompt is an argument of NVIDIA's samples", "cuquery never prompts.");
+    }
+    if (consume(word, "-device=")) {
+      return usageError("-device is an argument of NVIDIA's samples", fmt::format("Use: -d {}", word));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> hintForUnknownCommand(std::string_view word) {
+  constexpr std::pair<std::string_view, std::string_view> commands[] = {
+      {"health", "'cuquery doctor' explains each GPU's health, and 'cuquery check healthy' tests it."},
+      {"status", "'cuquery list' shows each GPU's state."},
+      {"ps", "'cuquery list' shows the processes under its table."},
+      {"top", watching},
+      {"watch", watching},
+      {"info", "'cuquery show' prints a page for each GPU."},
+      {"test", "'cuquery check' tests conditions, and 'cuquery bench' tests speed."}};
+  for (const auto& [name, hint] : commands) {
+    if (sameName(word, name)) return std::string(hint);
+  }
+  const Field* field = findField(tableFields(), word);
+  return field != nullptr ? std::optional(fmt::format("That is a field. Use: cuquery attr {}", field->name))
+                          : std::nullopt;
 }
 
 }  // namespace cuquery
