@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(cuquery VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Ask CUDA GPUs what they are, whether they are healthy, and what they can run")
+project(cuquery VERSION 0.3.0 LANGUAGES CXX DESCRIPTION "Ask CUDA GPUs what they are, whether they are healthy, and what they can run")
 
 option(CUQUERY_CLI "Build the command-line program" ${PROJECT_IS_TOP_LEVEL})
 option(CUQUERY_TESTS "Build the tests and the generator of the reference files" OFF)

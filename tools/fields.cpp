@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/printable.hpp"
 #include "base/text.hpp"
 #include "cli/check_rows.hpp"
 #include "cli/commands/commands.hpp"
@@ -53,14 +54,49 @@ std::string meaningOf(const Field& field) {
                                      fmt::join(names, ", "));
 }
 
+/// Its name, its other names and its attribute's number.
+std::string namesOf(const Field& field) {
+  std::string names = fmt::format("`{}`", field.name);
+  for (const std::string_view alias : split(field.aliases, " ")) names += fmt::format(", `{}`", alias);
+  return field.attribute >= 0 ? fmt::format("{}, {}", names, field.attribute) : names;
+}
+
 std::string referenceRow(const Field& field) {
-  Texts others;
-  for (const std::string_view alias : split(field.aliases, " ")) others.push_back(fmt::format("`{}`", alias));
-  if (field.attribute >= 0) others.push_back(std::to_string(field.attribute));
   const std::string_view unit = unitName(field.unit);
-  return fmt::format("| `{}` | {}{}{}{} | {} | {} |\n", field.name, typeName(field.type), unit.empty() ? "" : ", ",
-                     unit, field.stability == Stability::fixed ? ", fixed" : "", forMarkdownCell(meaningOf(field)),
-                     fmt::join(others, " "));
+  return fmt::format("| {} | {}{}{}{} | {} |\n", namesOf(field), typeName(field.type), unit.empty() ? "" : ", ", unit,
+                     field.stability == Stability::fixed ? ", fixed" : "", forMarkdownCell(meaningOf(field)));
+}
+
+/// One element of a vector, such as the width of the largest 2D texture. Its name says all that its help does.
+bool isElement(const Field* field) {
+  return displayOf(*field).shown == Shown::part && field->attribute >= 0 && field->name.starts_with("max");
+}
+
+std::string referenceTable(const FieldList& fields) {
+  std::string table = "\n| names | type | meaning |\n|---|---|---|\n";
+  Texts elements;
+  for (const Field* field : fields) {
+    if (isElement(field)) {
+      elements.push_back(fmt::format("`{}` ({})", field->name, field->attribute));
+    } else {
+      table += referenceRow(*field);
+    }
+  }
+  if (elements.empty()) return table;
+  constexpr std::size_t width = 120;
+  return table + '\n' + wrapped(fmt::format("Each element is a field too: {}.", fmt::join(elements, ", ")), 0, width) +
+         '\n';
+}
+
+std::string referenceByGroup(const FieldList& fields) {
+  std::string text;
+  for (auto first = fields.begin(); first != fields.end();) {
+    const std::string_view group = (*first)->group;
+    const auto end = std::find_if(first, fields.end(), [&](const Field* field) { return field->group != group; });
+    text += fmt::format("\n### {}\n{}", group, referenceTable({first, end}));
+    first = end;
+  }
+  return text;
 }
 
 Json schemaOf(const Field& field) {
@@ -106,14 +142,7 @@ std::string fieldReference() {
       generatedNotice);
   for (const Section& section : sections()) {
     page += fmt::format("\n## {}\n\nFrom {}.\n", section.key, section.commands);
-    const bool isGrouped = section.fields == tableFields();
-    for (const Field* const& field : section.fields) {
-      const bool isFirst = &field == section.fields.data();
-      const bool startsGroup = isGrouped && (isFirst || (&field)[-1]->group != field->group);
-      if (startsGroup) page += fmt::format("\n### {}\n", field->group);
-      if (isFirst || startsGroup) page += "\n| field | type | meaning | also |\n|---|---|---|---|\n";
-      page += referenceRow(*field);
-    }
+    page += section.fields == tableFields() ? referenceByGroup(section.fields) : referenceTable(section.fields);
   }
   page += "\n## causes\n\nWhy a value is null or something failed.\n\n| cause | meaning |\n|---|---|\n";
   for (const NamedCause& cause : allCauses()) page += fmt::format("| `{}` | {} |\n", cause.name, cause.meaning);

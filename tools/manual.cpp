@@ -64,7 +64,7 @@ constexpr std::string_view aboutCommonOptions =
 }  // namespace
 
 std::string manPage() {
-  std::string page = fmt::format(".\\\" {}\n.TH CUQUERY 1 2027-01-02 \"cuquery {}\"\n.SH NAME\ncuquery \\- {}\n",
+  std::string page = fmt::format(".\\\" {}\n.TH CUQUERY 1 2027-01-04 \"cuquery {}\"\n.SH NAME\ncuquery \\- {}\n",
                                  generatedNotice, CUQUERY_VERSION, tagline);
   page += ".SH SYNOPSIS\n.B cuquery\n.RI [ COMMAND ]\n.RI [ OPTIONS ]\n.SH DESCRIPTION\n";
   page += paragraph(
@@ -123,7 +123,7 @@ std::string commandReference() {
       page += fmt::format("{}{}\n", optionTable, own);
     }
     page += "```sh\n";
-    for (const Example& example : command->examples) page += fmt::format("# {}\n{}\n", example.meaning, example.line);
+    for (const Example& example : command->examples) page += fmt::format("{}  # {}\n", example.line, example.meaning);
     page += "```\n";
   }
   return page;

@@ -24,8 +24,6 @@ namespace {
 
 using Modules = std::vector<Module>;
 
-std::string startOf(const Bytes& file) { return file.clipped(0, zipMemberStartSize).text(); }
-
 constexpr std::size_t cupyHashSize = 40;
 
 /// CuPy caches a cubin after its SHA-1 in hexadecimal.
@@ -151,6 +149,8 @@ bool isLinkerScript(std::string_view start) {
 }
 
 }  // namespace
+
+std::string startOf(const Bytes& file) { return file.clipped(0, zipMemberStartSize).text(); }
 
 std::string Image::targetName() const {
   constexpr std::string_view prefixes[] = {"sm_", "compute_", "lto_", "unknown_"};

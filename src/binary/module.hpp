@@ -59,6 +59,9 @@ std::optional<std::vector<Module>> findModules(const Bytes& file, const std::str
 std::vector<Module> modulesIn(const Binary& file);
 std::vector<Module> modulesInFile(const std::string& path);
 
+/// As much as tells what kind of file it is.
+std::string startOf(const Bytes& file);
+
 /// Whether a file that starts so is device code or something that can hold it.
 bool startsLikeBinary(std::string_view start);
 

@@ -21,7 +21,7 @@ Compatibility resultOf(Verdict verdict, const LoadProblem& problem, Compatibilit
   return ofCode;
 }
 
-bool isForeign(const CompatRow& row) { return row.system && row.system != thisSystem.kind; }
+bool isForeign(const CompatRow& row) { return problemOfSystem(row.system).has_value(); }
 
 /// A package may hold its libraries for several systems, and then loads only those of this one.
 void dropOtherSystemsOfPackages(std::vector<CompatRow>& rows) {
@@ -164,8 +164,7 @@ class Surveyor {
     for (CompatRow& row : rows) {
       const auto [problem, isNew] = problems.try_emplace(row.file);
       if (question_.isHere && isForeign(row)) {
-        problem->second = {fmt::format("it is for {}", nameOf(*row.system)),
-                           fmt::format("a build for {}", nameOf(thisSystem.kind))};
+        problem->second = problemOfSystem(row.system);
       } else if (isNew && pathExists(row.file)) {
         LoadCheck& check = named != nullptr ? *named : checkOf(environmentAround(absolutePath(row.file)));
         problem->second = check.tryLoading(row.file).problem;

@@ -5,12 +5,11 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "binary/elf_format.hpp"
 #include "binary/triton.hpp"
 #include "binary/zip.hpp"
 #include "cli/exclusions.hpp"
+#include "cli/read_ahead.hpp"
 #include "cli/terminal.hpp"
-#include "system/parallel.hpp"
 #include "system/paths.hpp"
 
 namespace cuquery {
@@ -23,26 +22,6 @@ std::string realPathOrSame(const std::string& path) {
 }
 
 bool isAnyPackage(const Package& /*package*/) { return true; }
-
-std::string startOf(const Bytes& bytes) { return bytes.clipped(0, zipMemberStartSize).text(); }
-
-/// What another core has found out about a file.
-struct Preview {
-  bool isWanted = true;
-  std::optional<std::vector<Module>> modules = {};
-};
-
-/// What fails here fails again when the file's turn comes, and is told then.
-Preview previewOf(const TreeEntry& file, bool withModules) try {
-  const Bytes bytes = Bytes::ofFile(file.path);
-  const std::string start = startOf(bytes);
-  if (file.place != file.target) return {};
-  if (!mayHoldDeviceCode(file.path, start)) return {.isWanted = false};
-  if (!withModules || !start.starts_with(ELFMAG)) return {};
-  return {.modules = modulesIn({file.path, bytes})};
-} catch (const Error&) {
-  return {};
-}
 
 TreeEntry entryOf(const std::string& realPath, const std::string& root, const std::string& realRoot) {
   if (root.empty() || !Path(realPath).liesIn(realRoot)) return {realPath, realPath, realPath, realPath, true};
@@ -111,23 +90,9 @@ class InputSearch::Walk {
     visitAll(files);
   }
 
-  /// Few files are binaries, so they are picked out first. The cores then stay busy on those.
   void visitAll(const std::vector<TreeEntry>& files) {
-    constexpr std::size_t fewFiles = 4;
-    std::vector<const TreeEntry*> wanted;
-    inParallel(
-        files.size(), files.size() > fewFiles, [&](std::size_t i) { return previewOf(files[i], false).isWanted; },
-        [&](std::size_t i, bool isWanted) {
-          if (isWanted) wanted.push_back(&files[i]);
-        });
-    inParallel(
-        wanted.size(), readsAhead_ && wanted.size() > 1,
-        [&](std::size_t i) { return readsAhead_ ? previewOf(*wanted[i], true) : Preview{}; },
-        [&](std::size_t i, Preview preview) {
-          modulesAhead_ = std::move(preview.modules);
-          visitFound(*wanted[i]);
-          modulesAhead_.reset();
-        });
+    forEachCandidate(files, readsAhead_,
+                     [&](const TreeEntry& file, ModulesAhead modules) { visitFound(file, modules); });
   }
 
   void attempt(const std::string& path, const std::function<void()>& read) {
@@ -179,19 +144,19 @@ class InputSearch::Walk {
   }
 
   /// A hard link is a file of its own, as a copy would be.
-  void visitFound(const TreeEntry& file) try {
+  void visitFound(const TreeEntry& file, ModulesAhead& modules) try {
     if (status_.isDue()) status_.show("cuquery: " + file.path);
     const std::optional<FileIdentity> identity = identityIfHardLinked(file.path);
     const NamedContents contents{identity.value_or(FileIdentity{}), Path(file.path).name()};
     if (identity && withoutCode_.contains(contents)) return;
-    const bool isWithoutCode = !readIfWanted(file, identity);
+    const bool isWithoutCode = !readIfWanted(file, identity, modules);
     if (identity && isWithoutCode) withoutCode_.insert(contents);
   } catch (const Error& error) {
     fail(file, error);
   }
 
   /// False if its name and its contents show that the file holds no device code.
-  bool readIfWanted(const TreeEntry& file, const std::optional<FileIdentity>& identity) {
+  bool readIfWanted(const TreeEntry& file, const std::optional<FileIdentity>& identity, ModulesAhead& modules) {
     const Bytes bytes = Bytes::ofFile(file.path);
     const std::string start = startOf(bytes);
     const bool isLink = file.place != file.target;
@@ -204,16 +169,16 @@ class InputSearch::Walk {
     // What a thin archive holds, and what is excluded from a wheel, depend on where it lies.
     const bool isThinArchive = start.starts_with("!<thin>");
     const std::size_t leftOutBefore = leftOut_;
-    const bool holdsCode = read(file, bytes, start, isThinArchive ? std::nullopt : identity);
+    const bool holdsCode = read(file, bytes, start, isThinArchive ? std::nullopt : identity, std::move(modules));
     return holdsCode || isThinArchive || leftOut_ > leftOutBefore;
   }
 
   bool read(const TreeEntry& file, const Bytes& bytes, const std::string& start,
-            const std::optional<FileIdentity>& identity) {
+            const std::optional<FileIdentity>& identity, ModulesAhead modules = {}) {
     const auto package = [&] { return packageOf(file, isAnyPackage); };
     if (!isZip(start)) {
       InputFile input{{file.path, bytes}, file.path, file.relativePath, file.target, package, identity};
-      if (modulesAhead_) input.modules = [&] { return std::move(*modulesAhead_); };
+      if (modules) input.modules = [&] { return std::move(*modules); };
       return use(input);
     }
     const std::size_t before = result.filesWithCode;
@@ -243,8 +208,7 @@ class InputSearch::Walk {
   const Use use_;
   PackageIndex& packages_;
   bool readsAhead_ = false;
-  std::optional<std::vector<Module>> modulesAhead_;  ///< Of the file that is being visited.
-  std::optional<Package> editable_;                  ///< It owns all that is in the root.
+  std::optional<Package> editable_;  ///< It owns all that is in the root.
   std::size_t leftOut_ = 0;
   std::string root_;  ///< The directory that is being searched; empty for a named file.
   std::string realRoot_;

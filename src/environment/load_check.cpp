@@ -43,7 +43,7 @@ std::optional<LoadProblem> whyCpuByVariable(const Framework& framework) {
 }
 
 std::string gpuBuildOf(const Framework& framework, const PythonEnvironment& environment) {
-  if (!environment.isOfWindows || framework.hasGpuBuildForWindows) return std::string(framework.gpuBuild);
+  if (!environment.isOfWindows() || framework.hasGpuBuildForWindows) return std::string(framework.gpuBuild);
   return fmt::format("WSL 2, since {} has no build for CUDA on Windows itself", framework.name);
 }
 
@@ -70,6 +70,12 @@ void addLoadedFiles(std::set<std::string>& files, const Loader& process, std::si
 }
 
 }  // namespace
+
+std::optional<LoadProblem> problemOfSystem(std::optional<OperatingSystem> system) {
+  if (!system || system == thisSystem.kind) return std::nullopt;
+  return LoadProblem{fmt::format("it is for {}", nameOf(*system)),
+                     fmt::format("a build for {}", nameOf(thisSystem.kind))};
+}
 
 LoadCheck::LoadCheck(std::optional<PythonEnvironment> found, bool isHere, Libraries& libraries)
     : environment(std::move(found)),
@@ -178,6 +184,7 @@ void LoadCheck::tryFramework(const Framework& framework) {
     state.whyCpu = whyCpuByVariable(framework);
   }
   if (state.whyCpu) return state.problem.reset();
+  if (isHere_ && !state.problem) state.problem = problemOfSystem(environment->system);
 
   std::vector<Pin> pins;
   for (const Distribution* distribution : distributions) append(pins, pinsOf(*distribution, installed_));

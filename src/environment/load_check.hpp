@@ -17,6 +17,9 @@ struct FrameworkState {
   std::set<std::string> loadedFiles = {};  ///< Their real paths.
 };
 
+/// What keeps code for that system from loading on this one.
+std::optional<LoadProblem> problemOfSystem(std::optional<OperatingSystem> system);
+
 /// Says whether files would load, in one Python environment or in none.
 class LoadCheck {
  public:

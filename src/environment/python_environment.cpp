@@ -19,7 +19,13 @@ std::string textAt(const Path& file) { return readSystemFile(file).value_or("");
 
 bool isSite(const Path& path) { return path.name() == "site-packages" || path.name() == "dist-packages"; }
 
-bool isSiteOfWindows(const Path& site) { return lowered(site.text()).ends_with("/lib/site-packages"); }
+std::optional<OperatingSystem> systemOfSite(const Path& site) {
+  if (matchesPathPattern("*/Lib/site-packages", site.text())) return OperatingSystem::windows;
+  if (site.parent().name().starts_with("python3") && site.parent().parent().name().starts_with("lib")) {
+    return OperatingSystem::gnuLinux;
+  }
+  return std::nullopt;
+}
 
 /// On Windows an installation of Python is one too, since it shares its directory with nothing else.
 bool isPrefix(const Path& path) {
@@ -192,9 +198,9 @@ void addUserSiteOfWindows(PathBuilder& path, const Path& python) {
 void addBaseSites(PathBuilder& path, PythonEnvironment& environment, const Path& ownSite, bool isHere) {
   const std::string python = ownSite.parent().name();
   const Path ofInterpreter = typedPath(settingOf(environment.directory, "home"));
-  const Path base = environment.isOfWindows ? ofInterpreter : ofInterpreter.parent();
+  const Path base = environment.isOfWindows() ? ofInterpreter : ofInterpreter.parent();
   const std::string home = environmentValue("HOME");
-  if (isHere && environment.isOfWindows) {
+  if (isHere && environment.isOfWindows()) {
     addUserSiteOfWindows(path, base);
   } else if (isHere && !home.empty() && environmentValue("PYTHONNOUSERSITE").empty()) {
     path.addSite(Path(home) / ".local/lib" / python / "site-packages");
@@ -225,12 +231,12 @@ std::optional<PythonEnvironment> environmentAt(const Path& path, bool isHere) {
   if (own.empty() && !isPrefix(directory)) return std::nullopt;
 
   PythonEnvironment environment{directory};
-  environment.isOfWindows = !own.empty() && isSiteOfWindows(own.front());
+  if (!own.empty()) environment.system = systemOfSite(own.front());
   PathBuilder builder(environment);
   const std::string variable = isHere && isPrefix(directory) ? environmentValue("PYTHONPATH") : "";
   for (const std::string_view entry : split(variable, thisSystem.listSeparator)) builder.add(entry, std::nullopt);
   const bool isVenv = pathExists(directory / "pyvenv.cfg");
-  if (isHere && !isVenv && environment.isOfWindows) addUserSiteOfWindows(builder, directory);
+  if (isHere && !isVenv && environment.isOfWindows()) addUserSiteOfWindows(builder, directory);
   for (const Path& site : own) builder.addSite(site);
   if (!own.empty() && lowered(settingOf(directory, "include-system-site-packages")) == "true") {
     addBaseSites(builder, environment, own.front(), isHere);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "environment/packages.hpp"
+#include "system/operating_system.hpp"
 
 namespace cuquery {
 
@@ -16,8 +17,10 @@ struct PythonEnvironment {
   Path directory;                ///< Its prefix, or its only site. All paths are absolute.
   std::vector<Path> sites = {};  ///< In the order of `sys.path`.
   std::vector<OutsideImport> outside = {};
-  bool isOfWindows = false;  ///< Its packages lie as Windows lays them out.
-  Texts notFollowed = {};    ///< What it imports from somewhere that cannot be told, in words.
+  std::optional<OperatingSystem> system = {};  ///< If the place of its packages tells.
+  Texts notFollowed = {};                      ///< What it imports from somewhere that cannot be told, in words.
+
+  [[nodiscard]] bool isOfWindows() const { return system == OperatingSystem::windows; }
 
   /// The first site that has this file or directory.
   [[nodiscard]] std::optional<Path> siteWith(const Path& relative) const;

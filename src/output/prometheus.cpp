@@ -100,10 +100,8 @@ class PrometheusFormatter : public Formatter {
 
   void addFailure(const std::string& labels, std::string_view source, const Error& error) {
     ++failures_;
-    const char* message =
-        error.cause == Cause::inUse ? "the GPU is in use" : error.what();  // That one names its memory.
     addSample("failure", "Something failed; the value is the exit status that it causes.",
-              labels + label("source", source) + label("message", message), static_cast<int>(error.status));
+              labels + label("source", source) + label("message", error.what()), static_cast<int>(error.status));
   }
 
   void addRecord(const Record& record, const std::string& prefix, const std::string& labels, const Keys& keys) {

@@ -187,3 +187,11 @@ TEST_CASE("a build for CUDA of Windows passes only there, with a note on what wa
   CHECK(box.run("rm venv/Lib/*/torch/lib/torch_cuda.dll; cuquery doctor venv").out ==
         Has{"torch_cuda.dll, which is gone"});
 }
+
+TEST_CASE("a framework of the other system does not pass for having no device code") {
+  Sandbox box;
+  box.write("windows/Lib/site-packages/torch/version.py", "cuda = '12.6'\n");
+  box.write("linux/lib/python3.12/site-packages/torch/version.py", "cuda = '12.6'\n");
+  CHECK(box.status("cuquery doctor windows") == (testsWindows() ? 0 : 1));
+  CHECK(box.status("cuquery doctor linux") == (testsWindows() ? 1 : 0));
+}
