@@ -18,8 +18,14 @@ start_wine() {
   for name in {ntdll,kernel32,kernelbase,advapi32,sechost,msvcrt,ucrtbase,apisetschema}.dll start.exe "${for_console[@]}"; do
     ln -s "${WINE_ROOT:-}/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/$name" "$system/"
   done
-  printf '%s\n' 'WINE REGISTRY Version 2' '#arch=win64' '[System\\CurrentControlSet\\Services\\Tcpip\\Parameters]' \
-    "\"Hostname\"=\"$HOSTNAME\"" >"$WINEPREFIX/system.reg"
+  cat >"$WINEPREFIX/system.reg" <<'REGISTRY'
+WINE REGISTRY Version 2
+#arch=win64
+[System\\CurrentControlSet\\Services\\Tcpip\\Parameters]
+"Hostname"="desktop"
+[System\\CurrentControlSet\\Control\\ComputerName\\ActiveComputerName]
+"ComputerName"="DESKTOP"
+REGISTRY
   "$WINESERVER" --persistent=60 </dev/null >/dev/null 2>&1
   (run_in_wine "$1")
 }
