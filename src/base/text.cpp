@@ -30,12 +30,6 @@ bool containsIgnoringCase(std::string_view text, std::string_view part) {
   return lowered(text).find(lowered(part)) != std::string::npos;
 }
 
-bool consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   while (!text.empty()) {

@@ -21,7 +21,11 @@ std::string_view trimmed(std::string_view text);
 bool containsIgnoringCase(std::string_view text, std::string_view part);
 
 /// Removes the prefix if it is there, and says whether it was.
-bool consume(std::string_view& text, std::string_view prefix);
+constexpr bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
 
 /// The trimmed pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
