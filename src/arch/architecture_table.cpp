@@ -11,7 +11,18 @@ constexpr int ampere = fp16 | bf16 | tf32;
 constexpr int ada = ampere | fp8;
 constexpr int blackwell = ada | fp6 | fp4;
 
-// docs/architecture.md names the sources, and where they disagree.
+// Limits and number formats from 7.5 on are those of the "Compute Capabilities" appendix of the CUDA Programming Guide
+// (September 2026), which no longer covers older GPUs. Cores agree with NVIDIA's samples from 3.0 on, and the targets
+// of CUDA 12.4 and 13.0 with their ptxas. A test compares the table with every recording, which reach back to 3.7; rows
+// before that rest on secondary sources. Where sources disagree or products differ:
+//   3.5, 9.0  FP64 varies by product, so the peak is the lower of the table's and that of the driver's ratio.
+//   7.2       Sources give 32 or 2 FP64 units in each SM, so there is none here, and the peak follows the driver.
+//   7.5       GTX 16 and the small Quadros have no tensor cores, so `tensorCores` goes by the name.
+//   8.8       NVIDIA documents no generation, cores or number formats.
+//   10.1      CUDA 13 renamed it 11.0, and code for either counts for both. That has not been tried on a Thor.
+//   10.3      2 FP64 units in each SM, as in the guide; XLA says 64.
+//   10.7      328 KiB of shared memory needs the "oversized" mode; without it there are 228.
+//   12.0      100 KiB of shared memory in each SM, as a real RTX 5090 reports; the tuning guide says 128.
 // clang-format off
 constexpr CapabilityFacts table[] = {
     {.capability = {1, 0}, .architecture = "Tesla", .fp32Cores = 8, .fp64Cores = 0, .tensorCores = 0, .precisions = 0,

@@ -14,27 +14,19 @@ namespace {
 void furnish(Sandbox& box, bool withNode = false) {
   box.variables["MORE"] = withNode ? "eight" : "";
   const std::string program = hostElf({{".nv_fatbin", kernelFixture("kernels.zstd.fatbin")}});
-  box.variables["GITHUB_OUTPUT"] = box.path("outputs");
   box.variables["GPU_LOCKS"] = box.path("");
   box.write("app", program);
   box.write("venv/lib/libkernels.so", program);
   box.write("cpu-venv/lib/python3.12/site-packages/torch/version.py", "cuda = None\n");
   box.write("cpu-venv/lib/python3.12/site-packages/torch-2.11.0+cpu.dist-info/RECORD", "torch/version.py,,\n");
-  box.write("sick.machine", h100With({{"nvml", {{"nvmlDeviceGetRemappedRows", {0, 8, 0, 1}}}}}).dump());
   Json node = switchedH100s(8);
   node["devices"][5]["speed"] = {{"memory", 0.75}};
   box.write("eight.machine", node.dump());
   box.write("busy.machine", h100With({{"nvml_state", "loaded"}}).dump());
-  box.write(
-      "slow.machine",
-      h100With({{"speed", {{"clock", 0.5}}},
-                {"nvml", {{"nvmlDeviceGetClockInfo 1", {990}}, {"nvmlDeviceGetCurrentClocksEventReasons", {0x48}}}}})
-          .dump());
   box.output(
-      R"sh(for gpu in sick busy slow $MORE; do FAKE_MACHINE=$gpu.machine cuquery snapshot --bench >$gpu.json || true; done
-    FAKE_FAULTS=cuInit=803 cuquery snapshot >broken.json || true
+      R"sh(for gpu in busy $MORE; do FAKE_MACHINE=$gpu.machine cuquery snapshot --bench >$gpu.json || true; done
+    jq '.devices[0] += {processUsers: ["root"], processNames: ["python"]}' busy.json >named && mv named busy.json
     cp -r $SOURCE/examples . && mkdir snapshots && cuquery snapshot >node.json && cuquery snapshot --bench >measured.json
-    FAKE_MACHINE=$DATA/machines/8.6-rtx-3090-x2.json cuquery snapshot >two-gpus.json
     for host in node1 node2 node3; do jq ".host.hostname = \"$host\"" measured.json >snapshots/$host.json; done
     jq '.host.hostname = "node4" | .devices[0].ECCEnabled = false' measured.json >snapshots/node4.json)sh");
 }
@@ -42,30 +34,13 @@ void furnish(Sandbox& box, bool withNode = false) {
 /// The examples that show a "no", a refusal or a fault. Every other must succeed.
 int expectedStatus(const std::string& command) {
   const std::map<std::string, int> statuses{
-      {"cuquery check 'cc>=8.0' 'memory>=100GiB'", 1},
-      {"cuquery check --from snapshots ECCEnabled", 1},
-      {"cuquery check --any 'fanSpeed<50'", 1},
-      {"cuquery check healthy --from sick.json", 1},
-      {"cuquery bench --from slow.json", 1},
+      {"cuquery check healthy 'memory>=100GiB'", 1},
       {"cuquery bench --from eight.json", 1},
       {"cuquery compat app --cc 7.5", 1},
       {"cuquery doctor cpu-venv", 1},
       {"cuquery diff snapshots", 1},
       {"cuquery diff snapshots/", 1},
       {"cuquery diff snapshots/ -o driverVersion,ECCEnabled", 1},
-      {"cuquery kernel app --cc 9.0 --require 'localSizeBytes==0'", 1},
-      {"cuquery check 'name!~t4|a10'", 2},
-      {"cuquery check 'memory>=40'", 2},
-      {"cuquery attr temperature.gpu memory.used", 2},
-      {"cuquery attr multiprocesorCount", 2},
-      {"cuquery cc 10.0f --as torch", 2},
-      {"cuquery cc 'NVIDIA Graphics Device'", 2},
-      {"cuquery doctor --from sick.json", 4},
-      {"cuquery doctor --from broken.json", 4},
-      {"cuquery list --from broken.json", 4},
-      {"cuquery list --json --from broken.json 2>/dev/null | jq -c '.error | {code, driverError}'", 4},
-      {"cuquery attr fanSpeed", 6},
-      {"cuquery bench --from busy.json", 6},
   };
   return statuses.contains(command) ? statuses.at(command) : 0;
 }
