@@ -47,14 +47,14 @@ std::optional<Modules> hostedBy(OperatingSystem system, std::optional<Modules> m
 
 std::optional<Modules> inBinary(const Bytes& file, const std::string& path, int depth);
 
-bool isNamedLikeWindowsBinary(std::string_view path) {
-  const std::string ending = lowered(path.substr(std::min(path.rfind('.'), path.size())));
-  return ending == ".dll" || ending == ".exe" || ending == ".pyd" || ending == ".node";
+bool isNamedLikeDll(std::string_view path) {
+  const std::string name = lowered(path);
+  return name.ends_with(".dll") || name.ends_with(".pyd") || name.ends_with(".node");
 }
 
 /// Its first two letters alone are too few to go by.
 bool isWindowsBinary(std::string_view path, std::string_view start) {
-  return startsLikePe(start) && isNamedLikeWindowsBinary(path);
+  return startsLikePe(start) && (isNamedLikeDll(path) || lowered(path).ends_with(".exe"));
 }
 
 Modules inMember(const std::string& name, const Bytes& member, const std::string& path, int depth) {
@@ -197,7 +197,7 @@ bool mayHoldDeviceCode(const std::string& path, std::string_view start) {
   if (startsLikeBinary(start)) return true;
   // A crash or a full disk can leave nothing, or zeros, in place of a library.
   const bool isBlank = start.find_first_not_of('\0') == std::string_view::npos;
-  if (isWindowsBinary(path, start) || (isBlank && isNamedLikeWindowsBinary(path))) return true;
+  if (isWindowsBinary(path, start) || (isBlank && isNamedLikeDll(path))) return true;
   // Source code quotes PTX too, so here the name must vouch for the file. If it then cannot be read, that is told.
   return isNamedLikeBinary(path) && (path.ends_with(".ptx") || !isLinkerScript(start));
 }

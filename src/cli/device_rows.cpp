@@ -101,11 +101,14 @@ class RowOrder {
     return std::nullopt;
   }
 
-  std::set<std::int64_t> printedOrdinals;
+  [[nodiscard]] std::vector<Record> printedAmong(std::vector<Record> gpus) const {
+    std::erase_if(gpus, [&](const Record& gpu) { return !printed_.contains(gpu.get<std::int64_t>(field::index)); });
+    return gpus;
+  }
 
  private:
   void print(const Record& row) {
-    if (const auto ordinal = row.get<std::int64_t>(field::index)) printedOrdinals.insert(*ordinal);
+    printed_.insert(row.get<std::int64_t>(field::index));
     session_.add(row);
   }
 
@@ -113,6 +116,7 @@ class RowOrder {
   const Sorting& sorting_;
   std::size_t count_ = 0;
   SortedRows held_;
+  std::set<std::optional<std::int64_t>> printed_;  ///< The ordinals.
 };
 
 std::string captionOf(const Record& host) {
@@ -174,8 +178,11 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
 
   std::optional<Machine> machine = machines.nextReported();
   FieldList usualColumns = columnsOfRows(arrangement, wanted, machines.isCluster());
-  std::vector<Record> withTenants = tellsTenants && !machines.isCluster() ? machine->devices : std::vector<Record>{};
-  if (tellsTenants && !machines.isCluster() && !knowsAnyUser(withTenants)) std::erase(usualColumns, &field::users);
+  std::vector<Record> withTenants;  // A cluster gets only the column.
+  if (tellsTenants && !machines.isCluster()) {
+    withTenants = machine->devices;
+    if (!knowsAnyUser(withTenants)) std::erase(usualColumns, &field::users);
+  }
   // Flat rows all have the same columns, and those of later hosts are not yet known.
   const bool mayAddColumns =
       keepsSaved &&
@@ -204,11 +211,7 @@ void printDeviceRows(Session& session, const DeviceRows& rows) {
   const std::optional<Error> shortage = order.finish();
   if (shortage) return session.finishWithoutRows(*shortage);
   session.finish(ending);
-  if (session.arguments.has(option::noHeader)) return;
-  std::erase_if(withTenants, [&](const Record& gpu) {
-    return !order.printedOrdinals.contains(gpu.get<std::int64_t>(field::index).value_or(-1));
-  });
-  session.print(tenantLines(withTenants));
+  if (!session.arguments.has(option::noHeader)) session.print(tenantLines(order.printedAmong(withTenants)));
 }
 
 }  // namespace cuquery

@@ -9,6 +9,7 @@
 #include "fields/field_table.hpp"
 #include "fields/nvidia_smi_names.hpp"
 #include "record/field_names.hpp"
+#include "system/operating_system.hpp"
 
 namespace cuquery {
 namespace {
@@ -64,9 +65,12 @@ std::optional<Error> explainSmiArgument(std::span<const std::string> words) {
   return std::nullopt;
 }
 
-std::optional<Error> explainSampleArgument(std::span<const std::string> words) {
+std::optional<Error> explainMisreadArgument(std::span<const std::string> words) {
   for (std::string_view word : words) {
     if (word == "--") break;
+    if (thisSystem.kind == OperatingSystem::windows && word.starts_with('\'')) {
+      return usageError(fmt::format("{} starts with a single quote", word), "In cmd.exe, use double quotes.");
+    }
     if (word == "-noprompt") {
       return usageError("-noprompt is an argument of NVIDIA's samples", "cuquery never prompts.");
     }

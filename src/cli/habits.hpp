@@ -12,8 +12,8 @@ namespace cuquery {
 /// equivalent.
 std::optional<Error> explainSmiArgument(std::span<const std::string> words);
 
-/// The same for the arguments of deviceQuery's kin, which would be read as something else.
-std::optional<Error> explainSampleArgument(std::span<const std::string> words);
+/// For a word that would be read as something else: an argument of NVIDIA's samples, or one that cmd.exe has cut.
+std::optional<Error> explainMisreadArgument(std::span<const std::string> words);
 
 /// For a word that people expect to be a command.
 std::optional<std::string> hintForUnknownCommand(std::string_view word);

@@ -34,8 +34,8 @@ void printCurve(Session& session, const std::vector<Occupancy>& curve) {
 
 }  // namespace
 
-KernelReport::KernelReport(Session& session, KernelBudget budget, const Options& options)
-    : session_(session), budget_(std::move(budget)), options_(options), view_(chooseView()) {}
+KernelReport::KernelReport(Session& session, KernelBudget budget, Options options)
+    : session_(session), budget_(std::move(budget)), options_(std::move(options)), view_(chooseView()) {}
 
 KernelReport::View KernelReport::chooseView() const {
   const std::optional<FieldList> named = session_.chosenFields(kernelField);

@@ -23,7 +23,7 @@ class KernelReport {
     std::optional<ComputeCapability> gpu;
   };
 
-  KernelReport(Session& session, KernelBudget budget, const Options& options);
+  KernelReport(Session& session, KernelBudget budget, Options options);
 
   /// What each kernel's record must hold. The printed columns come first.
   [[nodiscard]] KernelQuery query() const;

@@ -152,6 +152,7 @@ Invocation parseCommandLine(std::string_view programName, Words words) {
   if (isNamedDeviceQuery(programName)) return {&devicequeryCommand, true};
 
   if (words.size() == 1 && sameName(words.front(), "version")) words.front() = option::version.name;
+  std::ranges::replace(words, std::string("/?"), std::string(option::help.name));
   words = withFromBeforeEachSnapshot(words);
   const Lead lead = leadOf(words);
   Invocation invocation{.command = &listCommand};
@@ -172,8 +173,8 @@ Invocation parseCommandLine(std::string_view programName, Words words) {
     for (const std::string& operand : operands) addValue(invocation.arguments, *command.operands, operand);
   }
 
-  if (auto ofSamples = explainSampleArgument(words)) {
-    invocation.mistake = std::move(ofSamples);
+  if (auto misread = explainMisreadArgument(words)) {
+    invocation.mistake = std::move(misread);
   } else if (invocation.mistake) {
     // check has a -q of its own.
     if (&command == &checkCommand) std::erase(words, "-q");

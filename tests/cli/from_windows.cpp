@@ -159,6 +159,7 @@ TEST_CASE("code for the other system never counts as running here") {
 TEST_CASE("a damaged library of Windows is told") {
   Sandbox box;
   box.write("dlls/good.DLL", windowsLibrary(".rdata", kernelFixture("load/sm_90.fatbin")));
+  box.write("dlls/placeholder.exe", "");
   CHECK(box.status("cuquery compat dlls --cc 9.0") == 0);
   for (const std::string& contents : {dll("sm_90").substr(0, 700), std::string(4096, '\0'), std::string()}) {
     box.write("dlls/bad.dll", contents);

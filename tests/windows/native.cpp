@@ -135,6 +135,12 @@ TEST_CASE("a tenant has its program's name and its user's") {
   CHECK(box.output("cuquery list | grep cuquery.exe") == Has{" " + user + " "});
 }
 
+TEST_CASE("the habits of cmd.exe get an answer") {
+  Sandbox box;
+  CHECK(box.output("cuquery check '/?'") == box.output("cuquery check --help"));
+  CHECK(box.run("cuquery check \"'memory\"").err == Has{"use double quotes"});
+}
+
 TEST_CASE("a report names no user") {
   Sandbox box;
   const std::string report =

@@ -3,8 +3,8 @@
 #include <windows.h>
 #include <winternl.h>
 
-extern "C" NTSTATUS NTAPI NtCreateEvent(HANDLE* event, ACCESS_MASK access, OBJECT_ATTRIBUTES* attributes,
-                                        int kind,  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" NTSTATUS NTAPI NtCreateEvent(HANDLE* event, ACCESS_MASK access, OBJECT_ATTRIBUTES* attributes, int kind,
                                         BOOLEAN isSet);
 
 int main() {

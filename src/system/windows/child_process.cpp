@@ -21,7 +21,7 @@ void require(BOOL succeeded) {
 
 /// Windows kills all that is in this job when its handle closes, however this process ends.
 HANDLE jobOfChildren() {
-  static const HANDLE job = CreateJobObjectW(nullptr, nullptr);
+  static HANDLE job = CreateJobObjectW(nullptr, nullptr);
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
   require(SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits));
@@ -30,7 +30,7 @@ HANDLE jobOfChildren() {
 
 /// The child gets only these handles: a reader of our output would otherwise wait for a stuck one.
 PROCESS_INFORMATION startSuspended(const std::string& arguments, std::span<HANDLE> inherited) {
-  for (const HANDLE handle : inherited) require(SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT));
+  for (HANDLE handle : inherited) require(SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT));
   SIZE_T size = 0;
   InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
   std::vector<char> room(size);
@@ -58,7 +58,7 @@ bool endsWithin(HANDLE process, std::chrono::milliseconds patience) {
 }  // namespace
 
 ChildProcess::ChildProcess(const Role& role, Connection toParent, const SharedMemory& memory) {
-  const HANDLE job = jobOfChildren();
+  HANDLE job = jobOfChildren();
   std::array inherited{handleOf(toParent.incoming), handleOf(toParent.outgoing), handleOf(memory.mapping)};
   const PROCESS_INFORMATION child = startSuspended(workerArguments(role, toParent, memory), inherited);
   const std::optional<File> thread = owning(child.hThread, "a worker");

@@ -33,7 +33,7 @@ std::optional<File> File::tryToOpen(const std::string& path) { return openShared
 
 File File::input(const std::string& path) {
   if (path != "-") return open(path);
-  const HANDLE self = GetCurrentProcess();
+  HANDLE self = GetCurrentProcess();
   HANDLE copy = nullptr;
   DuplicateHandle(self, GetStdHandle(STD_INPUT_HANDLE), self, &copy, 0, FALSE, DUPLICATE_SAME_ACCESS);
   std::optional<File> file = owning(copy, "standard input");

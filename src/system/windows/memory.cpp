@@ -14,8 +14,8 @@ std::shared_ptr<char[]> largeMemory(std::uint64_t size) {
 }
 
 SharedMemory sharedMemory(std::uint64_t size) {
-  const HANDLE mapping = CreateFileMappingW(INVALID_HANDLE_VALUE, nullptr, PAGE_READWRITE,
-                                            static_cast<DWORD>(size >> 32U), static_cast<DWORD>(size), nullptr);
+  HANDLE mapping = CreateFileMappingW(INVALID_HANDLE_VALUE, nullptr, PAGE_READWRITE, static_cast<DWORD>(size >> 32U),
+                                      static_cast<DWORD>(size), nullptr);
   const auto owner = std::make_shared<std::optional<File>>(owning(mapping, "shared memory"));
   void* memory = MapViewOfFile(mapping, FILE_MAP_WRITE, 0, 0, 0);
   if (memory == nullptr) throw std::bad_alloc();

@@ -30,8 +30,8 @@ bool isReparsePoint(DWORD attributes) {
 
 /// Null if nothing is found.
 std::shared_ptr<void> findFirst(const std::string& pattern, WIN32_FIND_DATAW& entry) {
-  const HANDLE search = FindFirstFileExW(systemPath(pattern).c_str(), FindExInfoBasic, &entry, FindExSearchNameMatch,
-                                         nullptr, FIND_FIRST_EX_LARGE_FETCH);
+  HANDLE search = FindFirstFileExW(systemPath(pattern).c_str(), FindExInfoBasic, &entry, FindExSearchNameMatch, nullptr,
+                                   FIND_FIRST_EX_LARGE_FETCH);
   return search == INVALID_HANDLE_VALUE ? nullptr : std::shared_ptr<void>(search, FindClose);
 }
 

@@ -44,7 +44,7 @@ bool writeToConsole(HANDLE console, std::string_view bytes) {
 }  // namespace
 
 bool writeTo(Stream stream, std::string_view bytes) {
-  const HANDLE handle = handleOf(stream);
+  HANDLE handle = handleOf(stream);
   if (const EscapeMode mode(handle); mode.isConsole) return writeToConsole(handle, bytes);
   if (writeAll(reinterpret_cast<File::Handle>(handle), bytes)) return true;
   // A reader that has seen enough should end us quietly, with the status that a shell gives for SIGPIPE.

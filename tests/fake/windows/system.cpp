@@ -7,8 +7,7 @@ namespace fake {
 void crash() { *static_cast<volatile char*>(VirtualAlloc(nullptr, 1, MEM_RESERVE, PAGE_NOACCESS)) = 1; }
 
 void appendTo(const char* path, std::string_view line) {
-  const HANDLE file =
-      CreateFileA(path, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr, OPEN_ALWAYS, 0, nullptr);
+  HANDLE file = CreateFileA(path, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr, OPEN_ALWAYS, 0, nullptr);
   // Wine seeks and writes in two steps, so the writers take turns. The byte that they lock is far past the end.
   OVERLAPPED turn{};
   turn.OffsetHigh = 1;
