@@ -38,6 +38,7 @@ std::vector<Job> largestFirst(const std::vector<Record>& gpus) {
     }
   }
   std::vector<Job> jobs;
+  jobs.reserve(byOwner.size());
   for (auto& [owner, job] : byOwner) jobs.push_back(std::move(job));
   std::ranges::stable_sort(jobs, std::greater{}, &Job::bytes);
   return jobs;

@@ -255,7 +255,7 @@ Path environmentAround(const Path& file) {
 
 Path prefixOfInterpreter(const Path& path) {
   if (!lowered(path.name()).starts_with("python") || isDirectory(path)) return {};
-  const Path directory = resolvedPath(absolutePath(path).parent());
+  Path directory = resolvedPath(absolutePath(path).parent());
   if (isPrefix(directory) && pathExists(path)) return directory;
   return isPrefix(directory.parent()) ? directory.parent() : Path();
 }

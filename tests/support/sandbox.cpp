@@ -145,6 +145,7 @@ void Sandbox::removeSymbol(const std::string& symbol) const {
   // Windows searches the names in their order, which a change of the last letter keeps.
   for (std::size_t place = bytes.find(stored); place != std::string::npos; place = bytes.find(stored, place)) {
     bytes[place + symbol.size() - 1] = '!';
+    if (!testsWindows()) break;  // In an ELF file the table of symbols comes first.
   }
   write(library, bytes);
 }
