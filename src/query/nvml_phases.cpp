@@ -112,7 +112,11 @@ void finishNvmlListing(Survey& survey, NvmlListing listing) {
   for (const auto& [index, answer] : listing.identities.finishWhen(holdsWanted)) {
     keepIdentities(survey.nvml, index, answer);
   }
-  if (!survey.nvml.devices.empty()) keepReadings(survey.nvml, listing.readings.finish());
+  if (!survey.nvml.devices.empty()) {
+    keepReadings(survey.nvml, listing.readings.finish());
+  } else if (!survey.workers.hasOwnProcesses()) {
+    listing.readings.finishUnlessHung();  // They are of no use, but a thread cannot be stopped.
+  }
 }
 
 void readNvmlGpus(Survey& survey) {

@@ -32,6 +32,13 @@ TEST_CASE("the library and the command line agree on every recording") {
   }
 }
 
+TEST_CASE("the library leaves no thread in NVML for readings that turn out useless") {
+  Sandbox box;
+  box.variables["FAKE_FAULTS"] = "nvmlDeviceGetUUID=999 nvmlDeviceGetTemperature=lag";
+  box.run("FAKE_LOG=calls $(cat $BUILD/emulator) $BUILD/library_probe");
+  CHECK(readFile(box.path("calls")) == Has{"nvmlDeviceGetPowerUsage"});
+}
+
 TEST_CASE("they agree on every fault that leaves a thread alive") {
   Sandbox healthy;
   healthy.setMachine(mixedMachine());

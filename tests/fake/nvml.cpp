@@ -27,7 +27,7 @@ struct Handle {
 
 Handle* handleOf(int ordinal, bool isParent) {
   static std::mutex handlesLock;
-  static auto& handles = *new std::deque<Handle>;
+  static std::deque<Handle> handles;
   const std::lock_guard lock(handlesLock);
   return &handles.emplace_back(Handle{ordinal, isParent});
 }

@@ -20,7 +20,7 @@ Json documentIn(const char* variable) {
 }
 
 const Json& machine() {
-  static const Json& recording = *new Json(documentIn("FAKE_MACHINE"));
+  static const Json recording = documentIn("FAKE_MACHINE");
   return recording;
 }
 
@@ -47,7 +47,7 @@ bool hasLogged(const std::string& call) {
 }  // namespace
 
 Json nvmlAnswer(int ordinal, const std::string& key) {
-  static const Json& real = *new Json(documentIn("FAKE_NVML"));
+  static const Json real = documentIn("FAKE_NVML");
   const Json& device = deviceAt(ordinal);
   const Json& now = device.contains("later") && hasLogged(device["later"].at("after")) ? device["later"] : device;
   for (const Json* changes : {&now, &device}) {

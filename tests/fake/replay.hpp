@@ -4,8 +4,7 @@
 #include <string>
 #include <string_view>
 
-// What the two fake libraries share. Any thread may call them, also one that was given up and outlives `main`, so the
-// recordings are never destroyed. They are steered by variables:
+// What the two fake libraries share. Any thread may call them. They are steered by variables:
 //   FAKE_MACHINE  a recording in tests/data/machines or tests/data/published
 //   FAKE_NVML     a recording in tests/data/nvml or tests/data/published
 //   FAKE_FAULTS   CALL=ACTION, CALL@DEVICE=ACTION or CALL@DEVICE-PEER=ACTION, separated by spaces; an action is an
