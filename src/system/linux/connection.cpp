@@ -10,6 +10,7 @@
 
 #include "system/child_process.hpp"
 #include "system/linux/descriptor.hpp"
+#include "system/pipe.hpp"
 
 namespace cuquery {
 namespace {
@@ -23,18 +24,13 @@ File awayFromStandardStreams(int descriptor) {
   return {moved, file.name()};
 }
 
-struct Pipe {
-  File reading;
-  File writing;
-};
+}  // namespace
 
 Pipe openPipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw cannotStartWorker(lastSystemError());
   return {awayFromStandardStreams(ends[0]), awayFromStandardStreams(ends[1])};
 }
-
-}  // namespace
 
 // SIGPIPE is held back in this thread alone, since a library must not change how its program handles signals.
 void Connection::send(std::string_view bytes) const {
@@ -53,13 +49,6 @@ std::size_t Connection::receive(char* buffer, std::size_t size) const { return i
 bool Connection::hasInput() const {
   pollfd pipe{descriptorOf(incoming), POLLIN, 0};
   return poll(&pipe, 1, 0) > 0;
-}
-
-std::pair<Connection, Connection> connectedEnds() {
-  Pipe there = openPipe();
-  Pipe back = openPipe();
-  return {Connection{std::move(back.reading), std::move(there.writing)},
-          Connection{std::move(there.reading), std::move(back.writing)}};
 }
 
 void waitForInput(std::span<const Connection* const> connections, std::chrono::milliseconds longest) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "system/child_process.hpp"
+#include "system/pipe.hpp"
 #include "system/windows/win32.hpp"
 
 namespace cuquery {
@@ -17,23 +18,6 @@ File required(HANDLE handle) {
   std::optional<File> file = owning(handle, "a worker's pipe");
   if (!file) throw cannotStartWorker(lastSystemError());
   return std::move(*file);
-}
-
-struct Pipe {
-  File reading;
-  File writing;
-};
-
-/// Only a pipe with a name can be waited for. It takes one writer, so nobody else can use that name afterwards.
-Pipe openPipe() {
-  constexpr DWORD bufferSize = 64 << 10;
-  std::random_device random;
-  const std::wstring name = wide(fmt::format(R"(\\.\pipe\cuquery-{:x}-{:x})", random(), random()));
-  constexpr DWORD mode = PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE;
-  File reading =
-      required(CreateNamedPipeW(name.c_str(), mode, PIPE_REJECT_REMOTE_CLIENTS, 1, 0, bufferSize, 0, nullptr));
-  return {std::move(reading),
-          required(CreateFileW(name.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_EXISTING, 0, nullptr))};
 }
 
 /// A read that goes on beside its caller, and is given up with this object.
@@ -70,6 +54,18 @@ class PendingRead {
 
 }  // namespace
 
+// Only a pipe with a name can be waited for. It takes one writer, so nobody else can use that name afterwards.
+Pipe openPipe() {
+  constexpr DWORD bufferSize = 64 << 10;
+  std::random_device random;
+  const std::wstring name = wide(fmt::format(R"(\\.\pipe\cuquery-{:x}-{:x})", random(), random()));
+  constexpr DWORD mode = PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE;
+  File reading =
+      required(CreateNamedPipeW(name.c_str(), mode, PIPE_REJECT_REMOTE_CLIENTS, 1, 0, bufferSize, 0, nullptr));
+  return {std::move(reading),
+          required(CreateFileW(name.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_EXISTING, 0, nullptr))};
+}
+
 void Connection::send(std::string_view bytes) const { writeAll(outgoing.handle(), bytes); }
 
 std::size_t Connection::receive(char* buffer, std::size_t size) const {
@@ -80,13 +76,6 @@ bool Connection::hasInput() const {
   DWORD count = 0;
   const bool isBroken = PeekNamedPipe(handleOf(incoming), nullptr, 0, nullptr, &count, nullptr) == FALSE;
   return isBroken || count > 0;
-}
-
-std::pair<Connection, Connection> connectedEnds() {
-  Pipe there = openPipe();
-  Pipe back = openPipe();
-  return {Connection{std::move(back.reading), std::move(there.writing)},
-          Connection{std::move(there.reading), std::move(back.writing)}};
 }
 
 // A read of no bytes ends when there is input, and takes none. Any pipes past Windows' limit wait for the time to pass.
